@@ -1,0 +1,1 @@
+"""Checked derivations of e-statistics under group invariance."""

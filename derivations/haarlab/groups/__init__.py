@@ -1,0 +1,1 @@
+"""Groups: each with its action, Haar measures and maximal invariant."""

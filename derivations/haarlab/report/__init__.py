@@ -1,0 +1,1 @@
+"""Presentation: text, LaTeX, HTML and plots. Nothing here decides a status."""

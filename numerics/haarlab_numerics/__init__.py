@@ -1,0 +1,1 @@
+"""Evaluators for e-statistics under group invariance."""

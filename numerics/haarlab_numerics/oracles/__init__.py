@@ -1,0 +1,1 @@
+"""Quadrature and simulation from the definitions. Nothing here uses a closed form."""
