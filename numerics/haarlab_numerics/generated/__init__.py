@@ -1,0 +1,1 @@
+"""Written by `haarlab generate` from `haarlab.formulas`. Do not edit."""
