@@ -1,0 +1,94 @@
+"""L(k, a) = log E exp(a R): Arb's closed forms where they are quick, a trapezoid sum elsewhere."""
+
+import math
+from collections.abc import Iterator
+
+from flint import arb, ctx
+
+from haarlab_numerics.ball.quadrature import magnitude, trapezoid
+from haarlab_numerics.generated import closed_forms_arb as closed
+from haarlab_numerics.generated import enclosures_arb as parts
+
+_LOG2 = math.log(2)
+_WIDEST_STRIP = 0.65  # The integrand stops decaying at pi/4.
+
+
+def log_mgf(k: arb, a: arb) -> arb:
+    """L(k, a) for k > 0, to about the current precision."""
+    if not a.is_exact():
+        # Cancellation would blow up the radius of a. The slope in a is at most the peak.
+        if not a.is_finite():
+            return arb.nan()
+        return log_mgf(k, a.mid()) + arb(0, a.rad() * peak(k, a.upper()))
+    if a.is_zero():
+        return a
+    bits = ctx.prec
+    # Floats only choose the method. Any choice gives a true enclosure.
+    degrees, tilt = float(k), float(a)
+    z = tilt * tilt / 2
+    if z > bits + 6 * degrees and degrees * degrees < z * bits / 2:
+        # Arb's asymptotic series converge.
+        return (closed.chi_mgf_1f1(k, a) if tilt > 0 else closed.chi_mgf_u(k, a)).log()
+    slope = abs(tilt) * math.sqrt(degrees)
+    if tilt > 0:
+        extra = 0.0 if z < 0.69 * bits else 1.5 * z - bits  # Or Arb would try them all the same.
+        quick = not extra and slope < 4 * bits
+    else:
+        extra = 1.45 * (2 * slope + z)  # The two terms cancel.
+        quick = extra < 2 * bits
+    if not (quick or 8 * degrees < bits):
+        return _by_trapezoid(k, a, bits)
+    if slope < 0.01:
+        extra += magnitude(1 / a) if tilt == 0 else -math.log2(slope or 1e-300)  # log(1 + small)
+    if extra < 8:
+        return closed.chi_mgf_1f1(k, a).log()
+    ctx.prec = bits + int(extra)
+    value = closed.chi_mgf_1f1(k, a).log()
+    ctx.prec = bits
+    return value
+
+
+def peak(k: arb, a: arb) -> arb:
+    """The positive root of x^2 = k + a x. It bounds the mean of the tilted law from above."""
+    root = (a * a + 4 * k).nonnegative_part().sqrt()
+    return (a + root) / 2 if a > 0 else 2 * k / (root - a)
+
+
+def _by_trapezoid(k: arb, a: arb, bits: int) -> arb:
+    """Sum the defining integral over u = log x."""
+    top = peak(k, a)
+    with ctx.workprec(bits + magnitude(k * (1 + abs(top.log())) + top * top) + 8):
+        step, aliasing = _step(k, a, bits)
+        centre = peak(k, a).log().mid()
+
+        def terms(direction: int) -> Iterator[arb]:
+            stride = direction * step
+            u = centre if direction > 0 else centre + stride
+            x, growth = u.exp(), stride.exp()
+            while True:
+                yield parts.chi_exponent(k, a, u, x).exp()
+                u += stride
+                x *= growth
+
+        def decay(direction: int, j: int) -> arb:
+            # The exponent's slope is a concave parabola in x, and is k at x = 0.
+            slope = parts.chi_slope(k, a, (centre + j * step).exp())
+            return (step * (slope if direction > 0 else -slope.min(k))).exp()
+
+        total = step * trapezoid(terms, decay, aliasing, bits)
+        return total.log() - parts.chi_log_constant(k)
+
+
+def _step(k: arb, a: arb, bits: int) -> tuple[arb, arb]:
+    """A step, and the relative error of the infinite trapezoid sum with that step."""
+    goal = bits * _LOG2
+    curvature = k + a * peak(k, a) / 2 if a > 0 else k
+    strip = (goal / curvature).sqrt().mid().min(_WIDEST_STRIP).mid()
+    squeeze = (2 * strip).cos()
+    growth = -k / 2 * squeeze.log()  # Of the integral of the modulus, at the strip's edge.
+    if a > 0:
+        tilted = a * strip.cos() / squeeze.sqrt()
+        growth += (tilted - a) * peak(k, tilted)
+    turn = 2 * arb.pi() * strip
+    step = (turn / (goal + growth)).mid()
+    return step, 2 * growth.exp() / (turn / step).expm1()
