@@ -24,7 +24,7 @@ class Dense(NamedTuple):
         return cls(_random_weight(rng, inputs, outputs), 0.1 * rng.standard_normal(outputs))
 
     def __call__(self, x: Array) -> Array:
-        return _times(x, self.weight) + _like(x, self.bias)
+        return _add_into(_times(x, self.weight), _like(x, self.bias))
 
 
 class Pool(NamedTuple):
@@ -71,9 +71,9 @@ class EquivariantLayer(NamedTuple):
     def __call__(self, sets: Sets, noise: Array) -> Sets:
         """`noise` has shape (..., elements, noise features)."""
         pooled = self.pool(sets)
-        shift = _noise_term(noise, self.noise_weight, sets.values, "element")
-        own = _times(sets.values, self.element_weight)
-        return sets.with_values(_relu(own + sets.spread(pooled) + shift))
+        total = _add_into(_times(sets.values, self.element_weight), sets.spread(pooled))
+        total = _add_into(total, _noise_term(noise, self.noise_weight, sets.values, "element"))
+        return sets.with_values(_relu(total))
 
 
 class InvariantLayer(NamedTuple):
@@ -175,6 +175,14 @@ def _times(x: Array, weight: Array) -> Array:
     weight = _like(x, weight)
     # With one feature the product is an outer one, where matmul is slow.
     return x * weight if weight.shape[0] == 1 else x @ weight
+
+
+def _add_into(temporary: Array, other: Array) -> Array:
+    """The sum, in the memory of a temporary where it fits: large sets are bound by memory."""
+    if other.ndim > 2 and other.shape[:-2] != temporary.shape[:-2]:
+        return temporary + other
+    temporary += other
+    return temporary
 
 
 def _relu(x: Array) -> Array:

@@ -43,6 +43,7 @@ class Sets:
         if self.sizes.min() < 1:
             raise DomainError(f"Set {self.sizes.argmin()} is empty: a set needs an element.")
         self.values = self._checked(values)
+        self._same_size = self.sizes.min() == self.sizes.max()
         self._starts = np.cumsum(self.sizes) - self.sizes
         self._owner = np.repeat(np.arange(len(self)), self.sizes)
         # The standard has no sum by segments, and differences of a running sum would leak one
@@ -90,7 +91,11 @@ class Sets:
     def mean(self) -> Array:
         """The mean of each set: shape (..., sets, features)."""
         xp = self.values.__array_namespace__()
-        *draws, _, features = self.values.shape
+        *draws, elements, features = self.values.shape
+        if self._same_size:
+            size = elements // len(self)
+            block = xp.reshape(self.values, (*draws, len(self), size, features))
+            return xp.full(size, 1 / size, dtype=block.dtype) @ block
         means = []
         for index, weights in self._blocks:
             block = xp.take(self.values, xp.asarray(index.ravel()), axis=-2)
@@ -101,6 +106,9 @@ class Sets:
     def spread(self, per_set: Array) -> Array:
         """Give each element its set's row: (..., sets, features) to (..., elements, features)."""
         xp = per_set.__array_namespace__()
+        if len(self) == 1:
+            *draws, _, features = per_set.shape
+            return xp.broadcast_to(per_set, (*draws, len(self._owner), features))
         return xp.take(per_set, xp.asarray(self._owner), axis=-2)
 
     def _block(self, sets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
