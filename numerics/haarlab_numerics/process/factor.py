@@ -18,6 +18,7 @@ from haarlab_numerics.errors import DomainError
 Array = NDArray[np.float64]
 
 MAX_GROWTH = 1e120
+MAX_EFFECT_EXPONENT = 400  # The last column is scaled back, and then squared.
 BLOCK_VALUES = 16384  # A block's temporaries fit the cache.
 # Residuals below these shares of a column's size and of its range are rounding, and count as 0.
 INPUT_ROUNDING = 2 * np.finfo(float).eps
@@ -46,6 +47,10 @@ def running_factors(
     shape = np.broadcast_shapes(*(column.shape for column in columns))
     step = max(16, BLOCK_VALUES // max(1, int(np.prod(shape[:-1]))))
     powers = [_binary_exponent(column) for column in columns]
+    if np.abs(powers[-1]).max() > MAX_EFFECT_EXPONENT:
+        raise DomainError(
+            "The predictor's size must lie between 1e-120 and 1e120. Change its unit."
+        )
     state = _State([np.ldexp(c[..., :1], -p) for c, p in zip(columns, powers, strict=True)])
     for start in range(0, shape[-1], step):
         rows = slice(start, min(start + step, shape[-1]))

@@ -4,7 +4,6 @@ Leading axes hold independent data sets. An entry is 0 until its prefix says som
 effect. From then on it is the likelihood ratio of the maximal invariant, at first a mere sign.
 """
 
-from collections.abc import Sequence
 from typing import Unpack
 
 import numpy as np
@@ -13,13 +12,13 @@ from numpy.typing import ArrayLike
 from haarlab_numerics.errors import DomainError
 from haarlab_numerics.process.factor import Array
 from haarlab_numerics.process.hypotheses import Choice, Hypotheses
-from haarlab_numerics.process.statistics import running_statistics
+from haarlab_numerics.process.statistics import follow
 
 
 def t_test(x: ArrayLike, **choice: Unpack[Choice]) -> Array:
     """The one-sample t-test. The effect is mean / standard deviation."""
     x = _data("x", x)
-    return _path([x, _ones(x)], [Hypotheses(**choice)])
+    return follow([x, _ones(x)], [Hypotheses(**choice)]).log_e
 
 
 def paired(x: ArrayLike, y: ArrayLike, **choice: Unpack[Choice]) -> Array:
@@ -28,7 +27,7 @@ def paired(x: ArrayLike, y: ArrayLike, **choice: Unpack[Choice]) -> Array:
     _require_same_rows(x=x, y=y)
     # Halving changes no t-statistic, and the difference cannot overflow.
     difference, magnitude = x / 2 - y / 2, np.abs(x / 2) + np.abs(y / 2)
-    return _path([difference, _ones(x)], [Hypotheses(**choice)], [magnitude, _ones(x)])
+    return follow([difference, _ones(x)], [Hypotheses(**choice)], [magnitude, _ones(x)]).log_e
 
 
 def two_sample(y: ArrayLike, first: ArrayLike, **choice: Unpack[Choice]) -> Array:
@@ -40,7 +39,7 @@ def two_sample(y: ArrayLike, first: ArrayLike, **choice: Unpack[Choice]) -> Arra
     _require_same_rows(y=y, first=first)
     if not np.all((first == 0) | (first == 1)):
         raise DomainError("first must hold true or false for each observation.")
-    return _path([_ones(y), y, first], [Hypotheses(**choice)])
+    return follow([_ones(y), y, first], [Hypotheses(**choice)]).log_e
 
 
 def regression(
@@ -53,10 +52,7 @@ def regression(
     y, x = _data("y", y), _data("x", x)
     covariates = [] if z is None else _columns("z", z)
     _require_same_rows(y=y, x=x, z=covariates[0] if covariates else y)
-    size = np.abs(x).max()
-    if size != 0 and not 1e-140 < size < 1e140:
-        raise DomainError("The largest |x| must lie between 1e-140 and 1e140: change its unit.")
-    return _path([*covariates, y, x], [Hypotheses(**choice)])
+    return follow([*covariates, y, x], [Hypotheses(**choice)]).log_e
 
 
 def lower_triangular(x: ArrayLike, delta: ArrayLike, delta0: ArrayLike = 0) -> Array:
@@ -71,7 +67,7 @@ def lower_triangular(x: ArrayLike, delta: ArrayLike, delta0: ArrayLike = 0) -> A
             f"delta and delta0 must each be one number, or one for each of {len(columns)} columns."
         ) from None
     hypotheses = [Hypotheses(*pair) for pair in zip(*effects, strict=True)]
-    return _path([*columns, _ones(columns[0])], hypotheses)
+    return follow([*columns, _ones(columns[0])], hypotheses).log_e
 
 
 def first_crossing(log_e: ArrayLike, alpha: float = 0.05) -> int | None:
@@ -88,18 +84,6 @@ def log_threshold(alpha: float) -> float:
     if not 0 < alpha < 1:
         raise DomainError("alpha must lie strictly between 0 and 1.")
     return -float(np.log(alpha))
-
-
-def _path(
-    columns: Sequence[Array],
-    hypotheses: Sequence[Hypotheses],
-    magnitudes: Sequence[Array] | None = None,
-) -> Array:
-    path = np.zeros(np.broadcast_shapes(*(column.shape for column in columns)))
-    for rows, statistics in running_statistics(columns, len(hypotheses), magnitudes):
-        for statistic, compared in zip(statistics, hypotheses, strict=True):
-            path[..., rows] += statistic.log_e(compared)
-    return path
 
 
 def _data(name: str, values: ArrayLike, *, may_be_empty: bool = False) -> Array:

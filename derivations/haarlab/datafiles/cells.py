@@ -1,0 +1,95 @@
+"""Cells of text, read as numbers or labels, with errors that name the line and the column."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from haarlab.errors import InputError
+
+# "None" and "-" can name a group, but not a number.
+MISSING_LABELS = ["", "na", "n/a", "#n/a", "<na>", "nan"]
+MISSING_NUMBERS = [*MISSING_LABELS, "null", "none", ".", "-"]
+
+# For each decimal mark: the marks that may group thousands beside it.
+GROUPING = {".": "[, '’\u00a0\u202f]", ",": "[. '’\u00a0\u202f]"}
+# The mark that a file with this delimiter can be taken to use: spreadsheets choose the semicolon
+# because the comma is taken. The other mark is accepted where it cannot be grouping thousands.
+USUAL_MARK = {";": ","}
+
+
+@dataclass(frozen=True)
+class Cells:
+    """Named columns of text, and where in their source each row is."""
+
+    source: str
+    unit: str
+    """What `lines` counts: "line" for a file, "row" for data in memory."""
+    columns: dict[str, pl.Series]
+    lines: NDArray[np.int64]
+    delimiter: str
+    decimal: str | None
+
+    def text(self, name: str) -> pl.Series:
+        """The cells, trimmed."""
+        return self.columns[name].str.strip_chars().str.strip_chars('"')
+
+    def labels(self, name: str) -> pl.Series:
+        """The cells, and null for a missing one."""
+        return _without(self.text(name), MISSING_LABELS)
+
+    def numerals(self, name: str, missing: list[str] = MISSING_NUMBERS) -> pl.Series:
+        """The numbers in Python's spelling, every digit kept, and null for a missing one."""
+        usual = USUAL_MARK.get(self.delimiter, ".")
+        cells = self.columns[name]
+        if (self.decimal or usual) == "." and _are_plain(cells):
+            return cells
+        cells = _without(self.text(name).str.replace("−", "-", literal=True), missing)
+        readings = {
+            mark: _read(cells, mark) for mark in self.decimal or (usual, *GROUPING.keys() - {usual})
+        }
+        whole = [mark for mark, r in readings.items() if r.null_count() == cells.null_count()]
+        if not whole:
+            best = min(readings.values(), key=pl.Series.null_count)
+            row = (best.is_null() & cells.is_not_null()).arg_true()[0]
+            marks = (_read(cells[row : row + 1], mark)[0] for mark in GROUPING)
+            fault = "has the wrong decimal mark for its column" if any(marks) else "is not a number"
+            raise self.error(name, row, fault)
+        if len(whole) == 2:
+            unusual = cells.str.contains(whole[1], literal=True).arg_true()
+            if unusual.len():
+                fault = "may have a decimal mark or a thousands mark. Say which with --decimal"
+                raise self.error(name, unusual[0], fault)
+        return readings[whole[0]]
+
+    def error(self, name: str, row: int, fault: str) -> InputError:
+        """An error about one cell."""
+        cell = self.columns[name][row] or ""
+        shown = repr(cell if len(cell) <= 40 else cell[:37] + "...")
+        return InputError(
+            f"{self.source}, {self.unit} {self.lines[row]}, column {name!r}: {shown} {fault}."
+        )
+
+
+def _are_plain(cells: pl.Series) -> bool:
+    numbers = cells.cast(pl.Float64, strict=False)
+    return numbers.null_count() == cells.null_count() and not numbers.is_nan().any()
+
+
+def _without(cells: pl.Series, missing: list[str]) -> pl.Series:
+    return cells.set(cells.str.to_lowercase().is_in(missing).fill_null(False), None)
+
+
+def _read(cells: pl.Series, mark: str) -> pl.Series:
+    """The cells as numerals, if `mark` is the decimal mark; null where that makes no number."""
+    cell, grouping = pl.col("cell"), GROUPING[mark]
+    grouped = cell.str.contains(rf"^[+-]?[1-9]\d{{0,2}}({grouping}\d{{3}})+([{mark}]\d*)?$")
+    plain = pl.when(~cell.str.contains(grouping)).then(cell)
+    frame = cells.to_frame("cell")
+    if frame.select(grouped.any()).item():
+        plain = plain.when(grouped).then(cell.str.replace_all(grouping, ""))  # type: ignore[assignment]
+    frame = frame.select(cell=plain.str.replace(mark, ".", literal=True))
+    return frame.select(pl.when(cell.cast(pl.Float64, strict=False).is_not_null()).then(cell))[
+        "cell"
+    ]

@@ -1,0 +1,157 @@
+"""Compare someone's implementation, or a file of its results, with certified values."""
+
+import functools
+import os
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from haarlab.cli.eval import find_function
+from haarlab.errors import InputError
+from haarlab.reference import subject
+from haarlab.reference.executors import run_all
+from haarlab.reference.findings import MOST_DIGITS, Audit, judge
+from haarlab.reference.points import Point, arguments
+from haarlab.reference.subject import Implementation, Raised
+from haarlab.reference.values import certified, choose_points, chunk_starts
+from haarlab_numerics.catalog import Function
+from haarlab_numerics.errors import PrecisionError
+
+if TYPE_CHECKING:
+    from haarlab.datafiles import Cells, Data
+
+DIGITS = 10
+MAX_POINTS = 10**6
+CERTIFIED_DIGITS = 20
+NO_RESULT = ["", "na", "n/a", "#n/a", "null", "none", "error", "#num!", "#value!", "#div/0!"]
+
+
+def audit(
+    function: str,
+    implementation: Implementation,
+    values: Mapping[str, Any] | None = None,
+    *,
+    log: bool = True,
+    digits: int = DIGITS,
+    seconds: float = 20,
+) -> Audit:
+    """Audit a callable, or "MODULE:NAME", at the grid of `values`, or else at the hard points.
+
+    It gets floats: the required arguments by position, and optional ones by keyword if its
+    signature names them. `log=False` says that it returns the value and not its logarithm.
+    A result is right with `digits` correct digits. "MODULE:NAME" runs in worker processes, and
+    has `seconds` for each point; a callable runs in this process.
+    """
+    found = find_function(function)
+    _check_digits(digits)
+    if not 0 < seconds < 1e6:
+        raise InputError("The time limit must be a positive number of seconds.")
+    chosen, _ = choose_points(found, values)
+    _check_size(len(chosen))
+    accepted = subject.optional_arguments(found, implementation)
+    points, notes = [chosen[i] for i in range(len(chosen))], []
+    fixed = [a for a in found.arguments if a.default is not None and a.name not in accepted]
+    for argument in fixed:
+        name, default, place = argument.name, str(argument.default), found.arguments.index(argument)
+        kept = [point for point in points if point[place] == default]
+        if values and len(kept) < len(points):
+            raise InputError(f"{subject.name_of(implementation)} has no parameter named {name}.")
+        if len(kept) < len(points):
+            notes.append(f"It has no parameter named {name}, so only {name}={default} was tried.")
+        points = kept
+    expected = _certified_values(found, points)
+    calls = [_floats(found, point) for point in points]
+    calls = [{k: v for k, v in call.items() if k not in {a.name for a in fixed}} for call in calls]
+    results = subject.call_all(found, implementation, calls, seconds)
+    findings = [judge(*row, log, digits) for row in zip(points, results, expected, strict=True)]
+    return Audit(found, subject.name_of(implementation), digits, findings, notes)
+
+
+def audit_results(
+    function: str,
+    data: "Data",
+    column: str = "value",
+    *,
+    log: bool = True,
+    digits: int = DIGITS,
+    decimal: str | None = None,
+) -> Audit:
+    """Audit the results in a CSV file or data frame that has a column for each argument.
+
+    An empty cell, NA or "error" in `column` counts as raised. Keywords are as in `audit`.
+    """
+    from haarlab import datafiles
+
+    found = find_function(function)
+    _check_digits(digits)
+    required = [a.name for a in found.arguments if a.default is None]
+    optional = [a.name for a in found.arguments if a.default is not None]
+    cells = datafiles.read(data, [*required, column], optional, decimal)
+    _check_size(len(cells.lines))
+    points = _points_in(cells, found)
+    results = [
+        Raised(f"no result at {cells.unit} {line}") if text is None else text
+        for text, line in zip(cells.numerals(column, NO_RESULT), cells.lines, strict=True)
+    ]
+    expected = _certified_values(found, points)
+    findings = [judge(*row, log, digits) for row in zip(points, results, expected, strict=True)]
+    source = os.fspath(data) if isinstance(data, str | os.PathLike) else "the data"
+    return Audit(found, f"Column {column!r} of {source}", digits, findings, [])
+
+
+def _points_in(cells: "Cells", function: Function) -> list[Point]:
+    columns = []
+    for a in function.arguments:
+        if a.name not in cells.columns:
+            columns.append([str(a.default)] * len(cells.lines))
+            continue
+        texts = cells.numerals(a.name) if a.kind == "number" else cells.labels(a.name)
+        if texts.null_count():
+            raise cells.error(a.name, texts.is_null().arg_true()[0], "is not a value")
+        if a.kind == "choice":  # R spells it two.sided.
+            texts = texts.str.to_lowercase().str.replace(r"^two[._ ]?sided$", "two-sided")
+        columns.append(texts.to_list())
+    return list(zip(*columns, strict=True))
+
+
+def _floats(function: Function, point: Point) -> dict[str, Any]:
+    """The arguments as the implementation has them. It is judged at these, not at the decimals."""
+    call = arguments(function, point)
+    for a in function.arguments:
+        if a.kind != "choice":
+            try:
+                array = np.array(call[a.name], dtype=float)
+            except ValueError:
+                raise InputError(f"{a.name} is not a {a.kind} of decimal numbers.") from None
+            call[a.name] = array if array.ndim else float(array)
+    return call
+
+
+def _certified_values(function: Function, points: Sequence[Point]) -> list[str | None]:
+    if not points:
+        raise InputError("There are no points to audit.")
+    starts = chunk_starts(len(points))
+    chunks = [points[start : start + starts.step] for start in starts]
+    done = dict(run_all(functools.partial(_certify_chunk, function), dict(enumerate(chunks))))
+    return [value for i in range(len(chunks)) for value in done[i]]
+
+
+def _certify_chunk(function: Function, points: Sequence[Point]) -> list[str | None]:
+    values: list[str | None] = []
+    for point in points:
+        try:
+            values.append(certified(function, point, _floats(function, point), CERTIFIED_DIGITS))
+        except PrecisionError:
+            values.append(None)
+    return values
+
+
+def _check_digits(digits: int) -> None:
+    if not 1 <= digits <= MOST_DIGITS:
+        raise InputError(f"An audit can ask for 1 to {MOST_DIGITS} digits.")
+
+
+def _check_size(size: int) -> None:
+    if size > MAX_POINTS:
+        raise InputError(f"That makes {size:,} points, and an audit's limit is {MAX_POINTS:,}.")

@@ -1,0 +1,123 @@
+"""Call the implementation under audit, and survive whatever it does."""
+
+import contextlib
+import functools
+import importlib
+import inspect
+import os
+import sys
+import warnings
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from haarlab.errors import InputError, did_you_mean
+from haarlab.workers import Unfinished, run_limited
+from haarlab_numerics.catalog import Function
+
+Implementation = str | Callable[..., Any]
+
+IMPORT_SECONDS = 120
+MEMORY_BYTES = 16 << 30  # Of address space, of which some libraries reserve a great deal.
+
+
+@dataclass(frozen=True)
+class Raised:
+    """Stands in for a result that the implementation did not give."""
+
+    reason: str
+
+
+def optional_arguments(function: Function, implementation: Implementation) -> list[str]:
+    """Those of the function's optional arguments that the implementation takes."""
+    inspect_it = functools.partial(_accepted, function)
+    if not isinstance(implementation, str):
+        accepted: Any = inspect_it(implementation)
+    else:
+        limits: Any = {"seconds": IMPORT_SECONDS, "memory": MEMORY_BYTES}
+        ((_, accepted),) = run_limited(inspect_it, [implementation], **limits)
+    if isinstance(accepted, Raised | Unfinished):
+        raise InputError(f"Cannot call {name_of(implementation)}: {accepted.reason}")
+    return accepted
+
+
+def call_all(
+    function: Function,
+    implementation: Implementation,
+    calls: Sequence[dict[str, Any]],
+    seconds: float,
+) -> list[str | Raised]:
+    """Each result, as text. MODULE:NAME runs in a worker, where it may hang or crash."""
+    work = functools.partial(_call, function, implementation)
+    if not isinstance(implementation, str):
+        return [work(call) for call in calls]
+    results = dict(run_limited(work, calls, seconds=seconds, memory=MEMORY_BYTES))
+    ordered = (results[i] for i in range(len(calls)))
+    return [Raised(r.reason) if isinstance(r, Unfinished) else r for r in ordered]
+
+
+def name_of(implementation: Implementation) -> str:
+    """What to call the implementation in a report."""
+    if isinstance(implementation, str):
+        return implementation
+    return getattr(implementation, "__qualname__", type(implementation).__name__)
+
+
+def _load(implementation: Implementation) -> Any:
+    if not isinstance(implementation, str):
+        return implementation
+    module, _, name = implementation.rpartition(":")
+    folder, module = os.path.split(module.removesuffix(".py"))
+    if (folder := os.path.abspath(folder)) not in sys.path[:1]:
+        sys.path.insert(0, folder)
+    found = importlib.import_module(module)
+    for part in name.split("."):
+        if not hasattr(found, part):
+            raise AttributeError(f"it has no {part!r}.{did_you_mean(part, dir(found))}")
+        found = getattr(found, part)
+    return found
+
+
+def _accepted(function: Function, implementation: Implementation) -> list[str] | Raised:
+    try:
+        with contextlib.redirect_stdout(sys.stderr):
+            target = _load(implementation)
+    except (Exception, SystemExit) as error:
+        return _raised(error)
+    if not callable(target):
+        return Raised("it is not a function.")
+    try:
+        signature = inspect.signature(target)
+    except ValueError:  # Compiled functions may have none.
+        return []
+    required = [a.name for a in function.arguments if a.default is None]
+    optional = [a.name for a in function.arguments if a.name in signature.parameters]
+    optional = [name for name in optional if name not in required]
+    try:
+        signature.bind(*required, **dict.fromkeys(optional))
+    except TypeError:
+        return Raised(f"it must take ({', '.join(required)}), in that order.")
+    return optional
+
+
+def _call(function: Function, implementation: Implementation, call: dict[str, Any]) -> str | Raised:
+    keywords = dict(call)
+    positional = [keywords.pop(a.name) for a in function.arguments if a.default is None]
+    try:
+        # What it prints must not land in our JSON, and a warning is not a result.
+        with contextlib.redirect_stdout(sys.stderr), warnings.catch_warnings(action="ignore"):
+            result = _load(implementation)(*positional, **keywords)
+        if isinstance(result, np.ndarray | np.generic):
+            result = result.item()
+        number = float(result)
+    except (Exception, SystemExit) as error:
+        return _raised(error)
+    # A Decimal or an mpf may lie beyond the range of a float, and then its own text is kept.
+    beyond = not 1e-300 < abs(number) < 1e300 and type(result).__name__ in ("mpf", "Decimal")
+    return str(result) if beyond else repr(number)
+
+
+def _raised(error: BaseException) -> Raised:
+    return Raised(f"{type(error).__name__}: {' '.join(str(error).split())[:200]}")
