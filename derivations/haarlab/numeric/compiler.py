@@ -1,0 +1,143 @@
+"""A SymPy expression to a tree of nodes. Nothing is simplified on the way."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+import sympy as sp
+from flint import acb, fmpq
+
+from haarlab.numeric.failures import Undecided
+from haarlab.numeric.functions import CONSTANTS, FUNCTIONS, RECIPROCALS, ZERO, hypergeometric
+from haarlab.numeric.integrals import Integral
+from haarlab.numeric.limits import Derivative, Limit
+from haarlab.numeric.nodes import Call, Cases, Constant, Node, Variable
+from haarlab.numeric.sums import Product, Sum
+from haarlab.proof.functions import log_chi_mgf
+from haarlab.reading.literal import evaluated, literal
+
+_NOT_SMOOTH = (
+    *(sp.Abs, sp.sign, sp.Heaviside, sp.Max, sp.Min, sp.Piecewise, sp.floor, sp.ceiling, sp.frac),
+    *(sp.re, sp.im, sp.conjugate, sp.Integral, sp.Sum, sp.Product, sp.Limit),
+)
+
+
+class Compiler:
+    """Call it on an expression. Equal parts share one node."""
+
+    def __init__(self) -> None:
+        self._nodes: dict[sp.Basic, Node] = {}
+
+    def __call__(self, expression: sp.Basic) -> Node:
+        if expression not in self._nodes:
+            self._nodes[expression] = self._node(expression)
+        return self._nodes[expression]
+
+    def _node(self, part: sp.Basic) -> Node:
+        if part.is_Symbol:
+            return Variable(part)
+        if part in CONSTANTS:
+            return Constant(part, CONSTANTS[part])
+        if part.is_Number:
+            exact = fmpq(*map(int, sp.Rational(part).as_numer_denom()))
+            return Constant(part, lambda: acb(exact))
+        if part.has(sp.oo, -sp.oo) and part.is_Mul and evaluated(part) in CONSTANTS:
+            if not part.has(sp.Integral, sp.Sum, sp.Product, sp.Limit):
+                return self(evaluated(part))
+        if part.is_Pow and part.exp.is_Integer and part.exp < 0:
+            if (node := self._reciprocal(part)) is not None:
+                return node
+        match part:
+            case sp.Integral() | sp.Sum() | sp.Product():
+                return self._over_ranges(part)
+            case sp.Derivative():
+                return self._derivative(part)
+            case sp.Limit():
+                return Limit(part, self)
+            case sp.Piecewise():
+                return Cases(part, [self(piece) for pair in part.args for piece in pair.args])
+            case sp.hyper():
+                parts = [self(piece) for piece in (*part.ap, *part.bq, part.argument)]
+                return Call(part, hypergeometric(len(part.ap)), parts)
+            case log_chi_mgf():
+                return self(_chi_definition(*part.args))
+        if part.func not in FUNCTIONS:
+            raise Undecided(f"there is no numerical method for {part.func}")
+        return Call(part, FUNCTIONS[part.func], [self(argument) for argument in part.args])
+
+    def _reciprocal(self, power: sp.Pow) -> Node | None:
+        base, exponent = power.args
+        if base.is_Mul and base.has(*RECIPROCALS):
+            return self(literal(sp.Mul, *(literal(sp.Pow, f, exponent) for f in base.args)))
+        if base.func not in RECIPROCALS:
+            return None
+        once = Call(power, RECIPROCALS[base.func], [self(base.args[0])])
+        return once if exponent == -1 else Call(power, FUNCTIONS[sp.Pow], [once, self(-exponent)])
+
+    def _over_ranges(self, part: sp.Expr) -> Node:
+        body, *inner, outer = part.args
+        if len(outer) != 3:
+            raise Undecided(f"{part} has no limits")
+        if inner:
+            body = literal(part.func, body, *inner)
+        if isinstance(part, sp.Product):
+            if outer.has(sp.oo, -sp.oo):
+                return self(literal(sp.exp, literal(sp.Sum, literal(sp.log, body), outer)))
+            return Product(literal(sp.Product, body, outer), self)
+        if isinstance(part, sp.Sum):
+            return Sum(literal(sp.Sum, body, outer), self)
+        if isinstance(body, sp.Integral):
+            body = _separated(body, outer[0])
+        return Integral(literal(sp.Integral, body, outer), self)
+
+    def _derivative(self, part: sp.Derivative) -> Node:
+        body, *inner, (variable, order) = part.args
+        if not body.has(*_NOT_SMOOTH) and all(n.is_Integer for _, n in part.args[1:]):
+            closed = evaluated(part).doit()
+            if not closed.has(sp.Derivative, sp.Subs):
+                with suppress(Undecided):
+                    # Where the function has no value, its derivative has none.
+                    parts = [self(closed), self(body)]
+                    return Call(part, lambda slope, value: slope + ZERO * value, parts)
+        if inner:
+            body = literal(sp.Derivative, body, *inner)
+        return Derivative(literal(sp.Derivative, body, sp.Tuple(variable, order)), self)
+
+
+def _separated(inner: sp.Integral, outer: sp.Symbol) -> sp.Expr:
+    """Move the factors that hold only the outer variable out of an inner integral.
+
+    Only factors that cannot vanish on an interval move, so no divergence appears or goes.
+    """
+    bound = set(inner.variables)
+    outside, inside = [], []
+    for factor in _factors(inner.function):
+        movable = factor.has(outer) and not factor.has(*bound, *_NOT_SMOOTH)
+        (outside if movable else inside).append(factor)
+    if not outside:
+        return inner
+    rest = literal(sp.Mul, *inside) if inside else sp.S.One
+    return literal(sp.Mul, *outside, literal(sp.Integral, rest, *inner.limits))
+
+
+def _factors(product: sp.Expr) -> Iterator[sp.Expr]:
+    if product.is_Mul:
+        for factor in product.args:
+            yield from _factors(factor)
+    elif isinstance(product, sp.exp) and _is_plain_sum(product.args[0]):
+        terms = sp.Add.make_args(sp.expand_mul(evaluated(product.args[0]), deep=False))
+        yield from (literal(sp.exp, term) for term in terms)
+    else:
+        yield product
+
+
+def _is_plain_sum(exponent: sp.Expr) -> bool:
+    """Whether no term mixes variables. Parting x^2 - 2xy + y^2 would hide where its peak is."""
+    terms = sp.Add.make_args(sp.expand_mul(evaluated(exponent), deep=False))
+    variables = [{s for s in term.free_symbols if s.is_positive is None} for term in terms]
+    return all(len(held) <= 1 for held in variables) and len(set().union(*variables)) == len(terms)
+
+
+def _chi_definition(k: sp.Expr, a: sp.Expr) -> sp.Expr:
+    r = sp.Dummy("r", real=True)
+    integral = sp.Integral(r ** (k - 1) * sp.exp(a * r - r**2 / 2), (r, 0, sp.oo))
+    return sp.log(integral / (2 ** (k / 2 - 1) * sp.gamma(k / 2)))

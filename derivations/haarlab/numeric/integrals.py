@@ -1,0 +1,145 @@
+"""Definite integrals in one variable. A multiple integral is a nest of them."""
+
+import math
+from collections.abc import Callable
+from functools import cached_property
+
+import sympy as sp
+from flint import acb, arb, ctx, fmpq
+
+from haarlab.numeric.failures import Divergent, Undecided
+from haarlab.numeric.functions import NAN, ZERO
+from haarlab.numeric.landmarks import Landmarks
+from haarlab.numeric.nodes import Compile, Function, Node, Scope
+from haarlab.numeric.places import Place, Sampler
+from haarlab.numeric.quadrature import MAX_CELLS, integrate
+from haarlab.numeric.waves import Tail, Wave, Window, agreed, waves_of
+
+
+class OverRange(Node):
+    """What integrals and sums share: a body, its variable, and two limits."""
+
+    quick = False
+
+    def __init__(self, expression: sp.Expr, compile: Compile) -> None:
+        body, (self.variable, *limits) = expression.args
+        self.body, self.lower, self.upper = map(compile, (body, *limits))
+        super().__init__(expression, (self.body, self.lower, self.upper))
+        self.free = (self.body.free - {self.variable}) | self.lower.free | self.upper.free
+        self.compile = compile
+        self._last: tuple[object, acb] = (None, NAN)
+
+    @cached_property
+    def landmarks(self) -> Landmarks:
+        return Landmarks(self.body.expression, self.variable, self.compile)
+
+    @cached_property
+    def waves(self) -> list[Wave] | None:
+        return waves_of(self.body.expression, self.variable, self.compile)
+
+    def value(self, scope: Scope) -> acb:
+        # An inner integral that does not depend on the outer variable is asked for many times.
+        given = [scope.values[symbol] for symbol in self.free]
+        key = (given, scope.digits, scope.second_opinion, ctx.prec)
+        if all(isinstance(value, fmpq) for value in given) and key == self._last[0]:
+            return self._last[1]
+        try:
+            self._last = key, self._between(scope, *(self._limit(n, scope) for n in self.parts[1:]))
+        except Divergent as divergence:
+            if not str(divergence).startswith("diverges"):
+                raise Divergent(str(divergence)) from None
+            raise Divergent(f"{self.expression} {divergence}", divergence.sign) from None
+        return self._last[1]
+
+    def _between(self, scope: Scope, lower: Place, upper: Place) -> acb:
+        raise NotImplementedError
+
+    def _limit(self, node: Node, scope: Scope) -> Place:
+        value = node.value(scope)
+        if not value.imag.contains(0) or value.real.is_nan() or not value.real.rad().is_finite():
+            raise Undecided(f"the limit {node.expression} is not a real number")
+        return Place(lambda: node.value(scope).real)
+
+    def _sampler(self, scope: Scope, bind: Callable[[], Function] | None = None) -> Sampler:
+        inner = scope.finer(1)
+        bind = bind or (lambda: self.body.function_of(self.variable, inner))
+        return Sampler(bind, scope, nested=not self.body.rigorous)
+
+    def _steady_tail(self, tail: Tail, window: Window) -> acb:
+        """The integral of what the window drops."""
+        if not tail.steady:
+            return ZERO
+
+        def bind() -> Function:
+            steady = tail.steady_part()
+            return lambda x: steady(x) * window.dropped(x)
+
+        start, end = window.start, window.start + window.length
+        cuts = [
+            Place.exactly(tail.direction * d, rough=False) for d in (start, (start + end) / 2, end)
+        ]
+        cuts.append(Place.exactly(tail.direction * arb.pos_inf()))
+        return integrate(self._sampler(tail.scope, bind), cuts[:: tail.direction])
+
+
+class Integral(OverRange):
+    rigorous = False
+
+    def _between(self, scope: Scope, lower: Place, upper: Place) -> acb:
+        if lower.near == upper.near or self.lower is self.upper:
+            return ZERO
+        if lower.near < upper.near:
+            return self._ascending(scope, lower, upper)
+        if not lower.near > upper.near:
+            return NAN
+        try:
+            return -self._ascending(scope, upper, lower)
+        except Divergent as divergence:
+            raise Divergent(str(divergence), -divergence.sign) from None
+
+    def _ascending(self, scope: Scope, lower: Place, upper: Place) -> acb:
+        cuts = [lower, *self.landmarks.between(scope, lower, upper), upper]
+        if not any(cut.finite for cut in cuts):
+            cuts.insert(1, Place.exactly(0))
+        total = ZERO
+        for direction, end in ((-1, 0), (1, -1)):
+            if not cuts[end].finite and self.waves:
+                tail = Tail(self.waves, self.variable, scope, direction, discrete=False)
+                if (found := self._oscillating(tail, cuts[end - direction])) is not None:
+                    cuts[end], value = found
+                    total += value
+        finder = (
+            (lambda a, b: self.landmarks.between(scope, a, b)) if self.landmarks.others else None
+        )
+        return total + integrate(self._sampler(scope), cuts, finder)
+
+    def _oscillating(self, tail: Tail, last: Place) -> tuple[Place, acb] | None:
+        """Where the tail starts, and its integral. None if plain quadrature will do."""
+        if not tail.fast:
+            return None
+        tail.require_decay()
+        edge = (tail.direction * last.near).mid()
+        stride = tail.window(edge.max(arb(0))).length / 16
+        start = (edge.max(arb(0)) + stride).mid()
+        near = max(tail.amplitude(start - stride * share) for share in (0, 0.5, 0.9))
+        if tail.amplitude(start + 8 * stride) < near * tail.scope.tolerance:
+            return None
+        shift = 2 if tail.scope.second_opinion else 0
+        results = [self._windowed(tail, start, start + stride * k) for k in (shift, shift + 1)]
+        return Place.exactly(tail.direction * start), agreed(*results)
+
+    def _windowed(self, tail: Tail, start: arb, window_start: arb) -> acb:
+        window = tail.window(window_start.mid())
+        end = window.start + window.length
+        pieces = math.ceil(max(tail.advances(start, end)) / (1.3 * tail.scope.digits))
+        if pieces > MAX_CELLS:
+            raise Undecided("its frequencies are too far apart")
+
+        def bind() -> Function:
+            body = self.body.function_of(self.variable, tail.scope.finer(1))
+            return lambda x: body(x) * window.kept(x)
+
+        distances = (start + (end - start) * k / pieces if k else start for k in range(pieces + 1))
+        cuts = [Place.exactly(tail.direction * d, rough=False) for d in distances]
+        kept = integrate(self._sampler(tail.scope, bind), cuts[:: tail.direction])
+        return kept + self._steady_tail(tail, window)

@@ -1,0 +1,202 @@
+"""Where an expression may have a kink, a pole, a step or a peak, read off its structure.
+
+Samples alone cannot find exp(-10^16 (x - 7)^2) on top of a broad bump. Its exponent gives it away.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+from itertools import combinations
+
+import sympy as sp
+from flint import acb, arb, ctx
+from sympy.functions.elementary.trigonometric import TrigonometricFunction
+
+from haarlab.numeric.balls import sign
+from haarlab.numeric.failures import Undecided
+from haarlab.numeric.nodes import Compile, Node, Scope
+from haarlab.numeric.places import Place
+from haarlab.reading.literal import evaluated
+
+_OUTWARDS = [2.0**k for k in (-60, -40, -25, -15, -10, *range(-7, 13), 15, 20, 25, 30, 40, 60, 90)]
+_INWARDS = [2.0**-k for k in (60, 40, 25, 15, 10, 7)] + [(k + 0.37) / 41 for k in range(20)]
+
+
+class Landmarks:
+    """The zeros, in one variable, of the telling parts of an expression."""
+
+    def __init__(self, expression: sp.Basic, variable: sp.Symbol, compile: Compile) -> None:
+        self.variable = variable
+        self.polynomials: list[list[Node]] = []
+        self.others: list[Node] = []
+        known = expression.free_symbols
+        factors = (f for probe in _probes(expression, variable, False) for f in _factors(probe))
+        for factor in dict.fromkeys(factors):
+            if not factor.has(variable) or not factor.free_symbols <= known:
+                continue
+            with suppress(Undecided):  # A derivative may hold a function with no evaluator.
+                if coefficients := _coefficients(factor, variable):
+                    self.polynomials.append([compile(c) for c in coefficients])
+                elif (node := compile(factor)).rigorous:
+                    self.others.append(node)
+
+    def between(self, scope: Scope, lower: Place, upper: Place) -> list[Place]:
+        """Those strictly inside a range, in ascending order."""
+        found = [root for nodes in self.polynomials for root in _roots(nodes, scope)]
+        endless = not (lower.finite and upper.finite)
+        grid = _grid(lower, upper) if self.others else []
+        for node in self.others:
+            if not (endless and _is_periodic(node.expression, self.variable)):
+                # Two zeros may hide between grid points, but then an extremum parts them.
+                seen = [p.near.mid() for p in found if lower.near < p.near < upper.near]
+                found += self._crossings(node, scope, sorted(grid + seen))
+        inside = [place for place in found if lower.near < place.near < upper.near]
+        distinct: list[Place] = []
+        for place in sorted(inside, key=lambda place: place.near.mid()):
+            if not distinct or distinct[-1].near < place.near:
+                distinct.append(place)
+        return distinct
+
+    def _crossings(self, node: Node, scope: Scope, grid: list[arb]) -> Iterator[Place]:
+        function = node.function_of(self.variable, scope)
+        last, last_sign = arb(0), 0
+        for x in grid:
+            if now := sign(function(acb(x)).real):
+                if now == -last_sign:
+                    yield self._zero(node, scope, [last, x])
+                last, last_sign = x, now
+
+    def _zero(self, node: Node, scope: Scope, bracket: list[arb]) -> Place:
+        def narrow() -> arb:
+            """Secant steps, with a bisection whenever they stall. The bracket is kept."""
+            function = node.function_of(self.variable, scope)
+            a, b = bracket
+            fa, fb = function(acb(a)).real.mid(), function(acb(b)).real.mid()
+            recent, width = [(a, fa), (b, fb)], b - a
+            grain = arb((1, 12 - ctx.prec))
+            for turn in range(600):
+                (p, fp), (q, fq) = recent
+                x = (q - fq * (q - p) / (fq - fp)).mid()
+                stalled = turn % 4 == 3 and b - a > width / 8
+                if a < 0 < b:
+                    x = arb(0)
+                elif stalled or not (x.is_finite() and a <= x <= b):
+                    x = ((a + b) / 2).mid()
+                elif x in (a, b):
+                    x = (x + (b - a) * (1 if x == a else -1) / 1024).mid()
+                if turn % 4 == 3:
+                    width = b - a
+                fx = function(acb(x)).real
+                if not sign(fx) or b - a < abs(x) * grain:
+                    break
+                recent = [recent[1], (x, fx.mid())]
+                a, b = (x, b) if sign(fx) == sign(fa) else (a, x)
+            bracket[:] = a, b
+            return arb(x, abs(x) * grain)
+
+        return Place(narrow)
+
+
+def _grid(lower: Place, upper: Place) -> list[arb]:
+    a, b = lower.near.mid(), upper.near.mid()
+    if lower.finite and upper.finite:
+        points = [x for share in _INWARDS for x in (a + (b - a) * share, b - (b - a) * share)]
+    else:
+        anchors = [end.near.mid() for end in (lower, upper) if end.finite and end.near != 0]
+        points = [c + s * d for c in (arb(0), *anchors) for d in _OUTWARDS for s in (-1, 1)]
+    return [x.mid() for x in points if lower.near < x < upper.near]
+
+
+def _roots(coefficients: list[Node], scope: Scope) -> Iterator[Place]:
+    """The real roots of a polynomial of degree 1 or 2."""
+
+    def root(branch: int) -> arb:
+        *leading, b, c = (node.value(scope).real for node in coefficients)
+        if not leading or leading[0].is_zero():
+            return -c / b
+        q = -(b + (sign(b) or 1) * (b * b - 4 * leading[0] * c).sqrt()) / 2
+        return c / q if branch else q / leading[0]
+
+    for branch in range(len(coefficients) - 1):
+        place = Place(lambda branch=branch: root(branch))  # type: ignore[misc]
+        if place.finite:
+            yield place
+
+
+def _coefficients(factor: sp.Expr, x: sp.Symbol) -> list[sp.Expr] | None:
+    """From the highest power down, if it is a polynomial of degree 1 or 2."""
+    if not factor.is_polynomial(x):
+        return None
+    slope = factor.diff(x)
+    curvature = slope.diff(x) if slope.has(x) else sp.S.Zero
+    if curvature.has(x):
+        return None
+    at_zero = [part.xreplace({x: sp.S.Zero}) for part in (slope, factor)]
+    return at_zero if curvature == 0 else [curvature / 2, *at_zero]
+
+
+@cache
+def _is_periodic(expression: sp.Basic, x: sp.Symbol) -> bool:
+    waves = expression.atoms(TrigonometricFunction, sp.besselj, sp.bessely)
+    return any(wave.has(x) for wave in waves)
+
+
+def _factors(probe: sp.Expr) -> Iterator[sp.Expr]:
+    """Simpler expressions that have the probe's zeros and poles between them."""
+    if probe.is_Mul or isinstance(probe, sp.Abs | sp.sign):
+        for factor in probe.args:
+            yield from _factors(factor)
+    elif probe.is_Pow:
+        yield from _factors(probe.base)
+    elif isinstance(probe, sp.log):
+        yield from _factors(probe.args[0] - 1)
+    elif not isinstance(probe, sp.exp | sp.cosh | sp.gamma | sp.factorial):
+        yield probe
+
+
+def _probes(part: sp.Basic, x: sp.Symbol, in_sum: bool) -> Iterator[sp.Expr]:
+    """Expressions whose zeros are landmarks of `part`. `in_sum` if something could mask it."""
+    if not part.has(x):
+        return
+    if isinstance(part, sp.Integral):
+        # An inner integral has a kink where a landmark of its integrand crosses a limit.
+        inner, *ends = part.limits[0]
+        for probe in _probes(part.function, x, in_sum):
+            for end in ends:
+                if probe.has(inner) and not end.has(sp.oo, -sp.oo):
+                    yield probe.xreplace({inner: evaluated(end)})
+    for argument in part.args:
+        yield from _probes(argument, x, in_sum or part.is_Add)
+    if part.is_Mul and in_sum and sum(factor.has(x) for factor in part.args) > 1:
+        yield from _slope(evaluated(part), x)  # Its peak may hide under the other terms.
+    for telling in _telling(part):
+        if telling.has(x):
+            telling = evaluated(telling)
+            yield from _slope(telling, x)
+            if in_sum or not isinstance(part, sp.exp):
+                yield telling
+
+
+def _slope(expression: sp.Expr, x: sp.Symbol) -> Iterator[sp.Expr]:
+    if not expression.has(sp.Integral, sp.Sum, sp.Product, sp.Derivative, sp.Piecewise):
+        yield expression.diff(x)
+
+
+def _telling(part: sp.Basic) -> list[sp.Expr]:
+    arguments = list(part.args)
+    if isinstance(part, sp.Rel | sp.Max | sp.Min):
+        return [sp.Add(a, -evaluated(b), evaluate=False) for a, b in combinations(arguments, 2)]
+    if part.is_Pow:
+        plain = part.exp.is_Integer and 0 <= part.exp <= 8 and not part.base.is_Add
+        return [] if plain else arguments
+    if isinstance(part, sp.tan | sp.sec):
+        return [sp.cos(arguments[0], evaluate=False)]
+    if isinstance(part, sp.cot | sp.csc):
+        return [sp.sin(arguments[0], evaluate=False)]
+    if isinstance(part, sp.floor | sp.ceiling | sp.frac):
+        return [sp.sin(sp.pi * evaluated(arguments[0]), evaluate=False)]
+    if isinstance(part, sp.asin | sp.acos | sp.atanh | sp.acosh):
+        return [evaluated(arguments[0]) + shift for shift in (-1, 1)]
+    if isinstance(part, sp.Function) and not isinstance(part, sp.sin | sp.cos | sp.Piecewise):
+        return arguments
+    return []

@@ -1,0 +1,236 @@
+"""Two quadrature rules, each for one cell of the range, each with an estimate of its error."""
+
+import math
+from functools import lru_cache
+from itertools import count, pairwise
+
+from flint import acb, arb, ctx
+
+from haarlab.numeric.balls import sign, size
+from haarlab.numeric.failures import Divergent, Undecided
+from haarlab.numeric.functions import ZERO
+from haarlab.numeric.places import Place, Sampler
+
+COARSE_STEP = 0.5
+FINEST_STEP = 1 / 256
+LAST_NODE = 160
+
+
+class Cell:
+    """A part of the range. `mass` is the integral of the modulus, which errors are held against."""
+
+    value: acb
+    error: arb
+    mass: arb
+
+    def __init__(self, sample: Sampler, lower: Place, upper: Place) -> None:
+        self.sample, self.lower, self.upper = sample, lower, upper
+
+    def refine(self) -> bool:
+        """Use more nodes. False if it is better to cut the cell."""
+        raise NotImplementedError
+
+    def cut(self) -> Place:
+        raise NotImplementedError
+
+
+@lru_cache(maxsize=64)
+def _gauss_nodes(order: int, precision: int) -> list[tuple[arb, arb]]:
+    pairs = (arb.legendre_p_root(order, k, weight=True) for k in range(order))
+    return [(((1 + x) / 2).mid(), (weight / 2).mid()) for x, weight in pairs]
+
+
+class GaussLegendre(Cell):
+    """For a cell that is no wider than its distance from anything rough."""
+
+    def __init__(self, sample: Sampler, lower: Place, upper: Place) -> None:
+        super().__init__(sample, lower, upper)
+        self.length = lower.distance_to(upper)
+        digits = sample.scope.digits
+        self.orders = [3 * digits, 2 * digits, 4 * digits // 3, 3 * digits // 4]
+        self.value, self.mass, self.error = ZERO, arb(0), arb(0)
+        self.refine()
+        self.refine()
+
+    def refine(self) -> bool:
+        if not self.orders or (len(self.orders) < 3 and self.error > self.mass / 1000):
+            return False
+        total, mass = ZERO, arb(0)
+        for node, weight in _gauss_nodes(self.orders.pop(), ctx.prec):
+            term = self.sample(self.lower, self.length * node) * weight
+            total += term
+            mass += size(term)
+        if not total.is_finite():
+            raise Undecided("its integrand has no value at some point of the range")
+        total *= self.length
+        self.error, self.value, self.mass = size(total - self.value), total, mass * self.length
+        return True
+
+    def cut(self) -> Place:
+        return self.lower.shifted(self.length / 2)
+
+
+@lru_cache(maxsize=100_000)
+def _stretch(t: float, spread: float, precision: int) -> tuple[arb, arb]:
+    """exp(v) and dv/dt, where v = spread sinh t."""
+    with ctx.workprec(precision + 2 * int(abs(t)) + 20):
+        sinh, cosh = arb(t).sinh_cosh()
+        return (spread * sinh).exp().mid(), (spread * cosh).mid()
+
+
+class DoubleExponential(Cell):
+    """The trapezoid rule in t, where v = log(centre) + spread sinh t.
+
+    In a finite cell v is the logit of the position; in an infinite one it is the log of the
+    distance from the finite end. The nodes crowd towards both ends at every scale, so the rule
+    copes with singular ends and slow tails, and sees a narrow peak that sits on an end.
+    """
+
+    def __init__(self, sample: Sampler, lower: Place, upper: Place, centre: arb | None) -> None:
+        super().__init__(sample, lower, upper)
+        self.length = lower.distance_to(upper) if lower.finite and upper.finite else None
+        self.centre = arb(1) if centre is None else centre
+        self.spread = 1.25 if self.length is None else 2.5
+        if sample.scope.second_opinion:
+            self.centre, self.spread = self.centre * 1.3125, self.spread * 0.8125
+        self.off_centre = False
+        for _ in range(12):
+            self._survey()
+            if not self._recentre():
+                break
+        else:
+            raise Undecided("its integrand has a peak too narrow to resolve")
+        self.step = COARSE_STEP
+        self.value, self.mass = ZERO, arb(0)
+        self._add([t for t in self.terms if t % COARSE_STEP == 0], kept=0)
+        self.refine()
+
+    def _node(self, t: float) -> tuple[Place, arb, arb]:
+        """The nearer end, the offset from it, and dx/dt."""
+        stretch, speed = _stretch(t, self.spread, ctx.prec)
+        odds = self.centre * stretch
+        if self.length is None:
+            if self.lower.finite:
+                return self.lower, odds, odds * speed
+            return self.upper, -odds, odds * speed
+        share = 1 / (1 + odds)
+        to_upper = self.length * share
+        to_lower = to_upper * odds
+        if odds < 1:
+            return self.lower, to_lower, to_lower * share * speed
+        return self.upper, -to_upper, to_lower * share * speed
+
+    def _term(self, t: float) -> acb:
+        if t not in self.terms:
+            place, offset, weight = self._node(t)
+            self.terms[t] = self.sample(place, offset, self.negligible / weight) * weight
+        return self.terms[t]
+
+    def _survey(self) -> None:
+        """Walk out on both sides, in coarse steps, until the terms no longer matter."""
+        self.terms: dict[float, acb] = {}
+        self.negligible = arb(0)
+        self.reach = (self._walk(-1), self._walk(1))
+
+    def _walk(self, side: int) -> float:
+        floor = self.sample.scope.tolerance / 256
+        far_enough = 4 if self.sample.nested else 60
+        walked: list[float] = []
+        last_that_matters = 0.0
+        for t in count(0.0, side * COARSE_STEP):
+            self.sample.scope.check_time()
+            term = self._term(t)
+            if not term.is_finite() or abs(t) > LAST_NODE:
+                del self.terms[t]
+                if walked and abs(walked[-1]) > abs(last_that_matters):
+                    break
+                self._require_no_divergence(walked, side)
+                raise Undecided("its integrand cannot be followed far enough towards an end")
+            magnitude = term.abs_upper()
+            self.negligible = self.negligible.max(size(term) * floor).mid()
+            rising = bool(walked) and magnitude > self.terms[walked[-1]].abs_upper()
+            noise = not self.negligible > 0 and term.contains(0)
+            if (magnitude > self.negligible or rising) and not noise:
+                last_that_matters = t
+            elif self.spread * math.sinh(abs(t)) > far_enough:
+                break
+            walked.append(t)
+            if abs(t) == 20:
+                self._require_no_divergence(walked, side)
+        return last_that_matters + side * COARSE_STEP
+
+    def _require_no_divergence(self, walked: list[float], side: int) -> None:
+        """Far out, a convergent integrand falls faster than 1/x, and than 1/(x log x)."""
+        last = walked[-3:]
+        if len(last) < 3 or self.spread * math.sinh(abs(last[-1])) < 30:
+            return
+        terms = [self.terms[t] for t in last]
+        if abs(last[-1]) < LAST_NODE:
+            speeds = [_stretch(t, self.spread, ctx.prec)[1] for t in last]
+            terms = [term / speed for term, speed in zip(terms, speeds, strict=True)]
+        for parts in ([term.real for term in terms], [term.imag for term in terms]):
+            if sign(parts[0]) and all(b / a > 1 - 1e-14 for a, b in pairwise(parts)):
+                at_upper = side > 0 if self.lower.finite else side < 0
+                end = (self.upper if at_upper else self.lower).near
+                where = end.str(6, radius=False) if end.is_finite() else "infinity"
+                real = all(term.imag.contains(0) for term in terms)
+                raise Divergent(f"diverges at {_tidy(where)}", sign(parts[0]) if real else 0)
+
+    def _recentre(self) -> bool:
+        """Climb the highest peak. If the coarse nodes straddle it, make it the centre.
+
+        Arb never underflows, so the nodes beside a peak stand out however far below it they are.
+        """
+        top, step = max(self.terms, key=lambda t: size(self.terms[t])), COARSE_STEP
+        if self.terms[top].contains(0):
+            return False
+        while step > 1e-12:
+            beside = (top - step, top + step)
+            heights = [
+                size(term) if (term := self._term(t)).is_finite() else arb(0) for t in beside
+            ]
+            height = size(self.terms[top])
+            if max(heights) > height:
+                top = beside[heights[1] > heights[0]]
+            elif heights[0] * heights[1] * 50 > height**2:
+                break
+            step /= 2
+        if step >= COARSE_STEP / 4:
+            return False
+        stretch, speed = _stretch(top, self.spread, ctx.prec)
+        self.centre = (self.centre * stretch).mid()
+        self.spread = min(1.25, 2.0 ** round(math.log2(2 * step * float(speed))))
+        self.off_centre = True
+        return True
+
+    def _add(self, nodes: list[float], kept: float) -> None:
+        total, mass = ZERO, arb(0)
+        for t in nodes:
+            term = self._term(t)
+            total += term
+            mass += size(term)
+            if self.sample.nested:
+                self.sample.scope.check_time()
+        if not total.is_finite():
+            raise Undecided("its integrand has no value at some point of the range")
+        value = self.value * kept + total * self.step
+        self.error, self.value = size(value - self.value), value
+        self.mass = self.mass * kept + mass * self.step
+
+    def refine(self) -> bool:
+        hopeless = self.step <= 1 / 32 and self.error > self.mass / 10**6
+        if self.step <= FINEST_STEP * min(1, 40 / self.sample.scope.digits) or hopeless:
+            return False
+        first, last = self.reach
+        self.step /= 2
+        odd = range(round(first / self.step) + 1, round(last / self.step), 2)
+        self._add([k * self.step for k in odd], kept=0.5)
+        return True
+
+    def cut(self) -> Place:
+        place, offset, _ = self._node(0)
+        return place.shifted(offset.mid(), rough=self.off_centre)
+
+
+def _tidy(number: str) -> str:
+    return number.rstrip("0").rstrip(".") if "." in number and "e" not in number else number

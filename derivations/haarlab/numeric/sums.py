@@ -1,0 +1,161 @@
+"""Finite and infinite sums and products."""
+
+import math
+from collections.abc import Iterator
+
+import sympy as sp
+from flint import acb, arb
+
+from haarlab.numeric.balls import size, widened
+from haarlab.numeric.failures import Divergent, Undecided
+from haarlab.numeric.functions import ONE, ZERO
+from haarlab.numeric.integrals import OverRange
+from haarlab.numeric.nodes import Compile, Scope
+from haarlab.numeric.places import Place, Sampler
+from haarlab.numeric.waves import Tail, agreed
+
+MAX_TERMS = 2_000_000
+PLAIN_TERMS = 1500
+
+
+def _whole(limit: Place) -> int:
+    number = limit.near.unique_fmpz()
+    if number is None or limit.near.rad() > 1e-20:
+        raise Undecided("a limit of its sum or product is not a whole number")
+    return int(number)
+
+
+def _indices(first: int, stop: int, scope: Scope) -> Iterator[int]:
+    if stop - first > MAX_TERMS:
+        raise Undecided(f"it has more than {MAX_TERMS:,} terms")
+    for index in range(first, stop):
+        if index % 16 == 0:
+            scope.check_time()
+        yield index
+
+
+class Product(OverRange):
+    """A finite product. With reversed limits it is a reciprocal, as in SymPy."""
+
+    def _between(self, scope: Scope, lower: Place, upper: Place) -> acb:
+        first, stop = _whole(lower), _whole(upper) + 1
+        factor = self.body.function_of(self.variable, scope)
+        indices = _indices(min(first, stop), max(first, stop), scope)
+        product = math.prod((factor(acb(n)) for n in indices), start=ONE)
+        return product if first <= stop else 1 / product
+
+
+class Sum(OverRange):
+    """With reversed limits it is minus the sum over the gap, as in SymPy."""
+
+    def __init__(self, expression: sp.Expr, compile: Compile) -> None:
+        self.rigorous = not expression.args[1].has(sp.oo, -sp.oo)
+        super().__init__(expression, compile)
+
+    def _between(self, scope: Scope, lower: Place, upper: Place) -> acb:
+        if lower.finite and upper.finite:
+            first, stop = _whole(lower), _whole(upper) + 1
+            term = self.body.function_of(self.variable, scope)
+            indices = _indices(min(first, stop), max(first, stop), scope)
+            total = sum((term(acb(n)) for n in indices), ZERO)
+            return total if first <= stop else -total
+        if not lower.near < upper.near:
+            raise Undecided("its infinite limits are reversed")
+        if lower.finite:
+            return self._series(scope, _whole(lower), 1)
+        if upper.finite:
+            return self._series(scope, -_whole(upper), -1)
+        try:
+            return self._series(scope, 0, 1) + self._series(scope, 1, -1)
+        except Divergent as divergence:  # The other half may diverge the other way.
+            raise Divergent(str(divergence)) from None
+
+    def _series(self, scope: Scope, first: int, direction: int) -> acb:
+        """The sum of the terms at direction * n, for n from `first` up."""
+        terms = _Terms(self._sampler(scope), first, direction)
+        ends = [Place.exactly(direction * first), Place.exactly(direction * arb.pos_inf())]
+        marks = self.landmarks.between(scope, *ends[::direction])
+        last_mark = max((float(direction * mark.near) for mark in marks), default=first)
+        if last_mark - first > MAX_TERMS:
+            raise Undecided("its terms have a feature too far out to reach")
+        clear = math.ceil(last_mark) + 8
+        stop = self._where_negligible(terms, clear)
+        if stop is not None and (stop - first < PLAIN_TERMS or not self.waves):
+            return terms.total(stop)
+        try:
+            return self._windowed(terms, max(clear, 8))
+        except Undecided:
+            if stop is None:
+                raise
+            return terms.total(stop)
+
+    def _where_negligible(self, terms: "_Terms", clear: int) -> int | None:
+        """An index past which nothing is left, judged by probes at doubling distances."""
+        scope = terms.sample.scope
+        largest = max(terms.height(n) for n in (terms.first, terms.first + 2, clear - 8))
+        stop, previous, quiet = None, arb.pos_inf(), 0
+        for doubling in (*range(3, 24), 30, 40, 60, 90):
+            scope.check_time()
+            index = clear - 8 + 2**doubling
+            height = terms.height(index)
+            if not height.is_finite():
+                break
+            largest = largest.max(height).mid()
+            if height * 2**doubling > largest * scope.tolerance / 256 or height > previous:
+                stop, quiet = None, 0
+            else:
+                stop, quiet = stop or index, quiet + 1
+            previous = height
+            if not self.body.quick and (quiet >= 3 or doubling >= 12):
+                break
+        return stop if stop is not None and stop - terms.first <= MAX_TERMS else None
+
+    def _windowed(self, terms: "_Terms", start: int) -> acb:
+        scope = terms.sample.scope
+        if self.waves is None:
+            raise Undecided("its terms fall slowly and irregularly")
+        tail = Tail(self.waves, self.variable, scope, terms.direction, discrete=True)
+        if tail.fast:
+            tail.require_decay()
+        results = []
+        for shift in (20, 31) if scope.second_opinion else (0, 9):
+            window = tail.window(arb(start + shift))
+            steady = self._steady_tail(tail, window)
+            stop = start + shift + math.ceil(float(window.length))
+            kept = (
+                terms.at(n) * window.kept(acb(terms.direction * n))
+                for n in _indices(start + shift, stop, scope)
+            )
+            results.append(terms.total(start + shift) + sum(kept, ZERO) + steady)
+        return agreed(*results)
+
+
+class _Terms:
+    """The terms of a series, each computed once."""
+
+    def __init__(self, sample: Sampler, first: int, direction: int) -> None:
+        self.sample, self.first, self.direction = sample, first, direction
+        self._origin = Place.exactly(0)
+        self._known: dict[int, acb] = {}
+
+    def at(self, n: int) -> acb:
+        if n not in self._known:
+            self._known[n] = self.sample(self._origin, arb(self.direction * n))
+        return self._known[n]
+
+    def height(self, n: int) -> arb:
+        """The size of the terms near n. Every second or third one may be zero."""
+        near = [self.at(n + k) for k in range(1 if self.sample.nested and n > 64 else 3)]
+        if not all(term.is_finite() for term in near):
+            return arb.pos_inf() if n > self.first + 2 else arb(0)
+        return max(term.abs_lower() for term in near)
+
+    def total(self, stop: int) -> acb:
+        scope = self.sample.scope
+        total, mass = ZERO, arb(0)
+        for n in _indices(self.first, stop, scope):
+            total += self.at(n)
+            mass += size(self.at(n))
+        if not total.is_finite():
+            raise Undecided("one of its terms has no value")
+        return widened(total, mass * scope.tolerance / 16)
