@@ -55,7 +55,7 @@ def judge(point: Point, got: str | Raised, value: str | None, log: bool, digits:
 
 
 def _error(got: Decimal, exact: Decimal, log: bool) -> float:
-    """The error of the logarithm: absolute where that is below 1 in size, and relative beyond."""
+    """The relative error; but a logarithm below 1 in size is held to its absolute error."""
     with decimal.localcontext(_WIDE):
         if got.is_nan() or (got < 0 and not log):
             return math.inf
@@ -63,13 +63,13 @@ def _error(got: Decimal, exact: Decimal, log: bool) -> float:
             # Off the log scale, no float can do better than the nearest one.
             value = exact.exp()
             overflows = got.is_infinite() and value > Decimal(sys.float_info.max)
-            is_float = got == 0 or got >= _SMALLEST / 2
+            is_float = got == 0 or got >= _SMALLEST / 2  # A file may hold smaller numbers.
             if overflows or (is_float and abs(got - value) <= _SMALLEST):
                 return 0.0
             got = got.ln()
         if got.is_infinite() or exact.is_infinite():
             return 0.0 if got == exact else math.inf
-        return float(abs(got - exact) / max(1, abs(exact)))
+        return float(abs(got - exact) / (max(1, abs(exact)) if log else 1))
 
 
 @dataclass(frozen=True, repr=False)

@@ -1,0 +1,96 @@
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from haarlab import datafiles
+from haarlab.errors import InputError
+
+CLEAN = "id,dose,gain\n1,0.5,-1.25\n2,1200.75,3\n3,2,4e-3\n"
+SEMICOLONS = CLEAN.replace(",", ";").replace(".", ",")
+
+
+def read(folder, content, *names, **options):
+    path = folder / "data.csv"
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    cells = datafiles.read(path, names, **options)
+    return [cells.numerals(name).cast(pl.Float64).to_list() for name in names], list(cells.lines)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN,
+        SEMICOLONS,
+        SEMICOLONS.replace("1200", "1.200"),
+        "sep=;\n" + SEMICOLONS,
+        CLEAN.replace("1200.75", '"1,200.75"'),
+        CLEAN.replace(",", ";"),
+        CLEAN.replace(",", "\t").encode("utf-16"),
+        CLEAN.replace(",", " "),
+        CLEAN.replace(",", " , "),
+        CLEAN.replace("\n", ",\r\n"),
+        CLEAN.replace("\n", "\r"),
+        CLEAN.replace("-1", "−1").upper(),
+        CLEAN.encode("utf-8-sig"),
+        ("Größe; café\n" + SEMICOLONS).encode("cp1252"),
+        "The dose, and the gain\n\n" + CLEAN,
+        "dose,,\n,,\n" + CLEAN.replace("\n2", "\n,,\n\n2") + "\n\n",
+        CLEAN.replace("id", '"patient\nnumber"'),
+    ],
+)
+def test_files_as_they_are_saved(tmp_path, content):
+    assert read(tmp_path, content, "dose", "gain")[0] == [[0.5, 1200.75, 2], [-1.25, 3, 0.004]]
+
+
+def test_one_column_with_decimal_commas(tmp_path):
+    assert read(tmp_path, "x\n1,5\n2\n-0,25\n", "x")[0] == [[1.5, 2, -0.25]]
+
+
+def test_lines_count_titles_empty_rows_and_cells_of_several_lines(tmp_path):
+    content = 'Trial\nnote,x\na,1\n\n"two\nlines",2\nc,NA\n'
+    assert read(tmp_path, content, "x") == ([[1, 2, None]], [3, 5, 7])
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("a,x\n1,2\n\n2,high\n", "line 4, column 'x': 'high' is not a number"),
+        ("a;x\n1;2,5\n2;3,5\n3;4.5\n", "line 4.*wrong decimal mark"),
+        ('a,x\n1,"1,234"\n2,5\n', "line 2.*--decimal"),
+        ("a;x\n1;1.234\n2;5\n", "line 2.*--decimal"),
+        ("a,x\n1,2\n2,3,5\n", "line 3: there are more cells"),
+        ('a,x\n1,2\n"2,3\n4,5\n', "line 3: a quotation mark"),
+        ("a,x\n1,2\n2,3\nTotal,5\n", "line 4: 'Total' marks a summary"),
+        ("x,x\n1,2\n", "columns 1 and 2 are both named"),
+        ("Title\na,xx\n1,2\n3,4\n", "no column 'x'. Did you mean 'xx'"),
+        ("a,x\n", "no rows"),
+        ("\n", "is empty"),
+        (b"PK\x03\x04" + bytes(range(256)) * 4, "not a text file"),
+    ],
+)
+def test_errors_name_the_place(tmp_path, content, message):
+    with pytest.raises(InputError, match=message):
+        read(tmp_path, content, "x")
+
+
+def test_the_decimal_option_settles_an_ambiguous_file(tmp_path):
+    content = 'a,x\n1,"1,234"\n'
+    assert read(tmp_path, content, "x", decimal=",")[0] == [[1.234]]
+    assert read(tmp_path, content, "x", decimal=".")[0] == [[1234]]
+
+
+@given(st.lists(st.floats(allow_nan=False), min_size=1, max_size=8), st.booleans())
+def test_floats_survive(tmp_path_factory, numbers, european):
+    text = "i,x\n" + "".join(f"{i},{number!r}\n" for i, number in enumerate(numbers))
+    text = text.replace(",", ";").replace(".", ",") if european else text
+    assert read(tmp_path_factory.mktemp("floats"), text, "x")[0] == [numbers]
+
+
+@pytest.mark.parametrize("kind", [dict, pd.DataFrame, pl.DataFrame])
+def test_data_in_memory(kind):
+    cells = datafiles.read(kind({"x": np.array([0.1, np.nan]), "g": ["a", None]}), ["x", "g"])
+    assert cells.numerals("x").to_list() == ["0.1", None]
+    assert cells.labels("g").to_list() == ["a", None]
