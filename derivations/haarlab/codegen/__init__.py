@@ -2,7 +2,7 @@
 
 from haarlab.codegen.expressions import UnprintableError
 from haarlab.codegen.formula import Formula, Table
-from haarlab.codegen.source import module_source
+from haarlab.codegen.source import compiled, module_source
 from haarlab.codegen.targets import ARB, MATH, MPMATH, NUMPY, Target
 
 __all__ = [
@@ -14,5 +14,6 @@ __all__ = [
     "Table",
     "Target",
     "UnprintableError",
+    "compiled",
     "module_source",
 ]

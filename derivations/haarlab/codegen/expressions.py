@@ -11,6 +11,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 import sympy as sp
+from sympy.core.relational import Relational
 
 from haarlab.codegen.formula import Formula
 from haarlab.codegen.targets import Target
@@ -26,11 +27,13 @@ class UnprintableError(ValueError):
 class Binding(IntEnum):
     """How tightly a piece of code holds together."""
 
-    SUM = 0
-    PRODUCT = 1
-    POWER = 2
-    CALL = 3
-    NAME = 4
+    COMPARISON = 0
+    CONJUNCTION = 1
+    SUM = 2
+    PRODUCT = 3
+    POWER = 4
+    CALL = 5
+    NAME = 6
 
 
 class Code(NamedTuple):
@@ -103,13 +106,29 @@ class Body:
 
     def _number(self, expression: sp.Expr) -> Code:
         """Like `_code`, but never a bare Python integer."""
-        if expression.is_Integer and self._target.exact_integer != "{0}":
-            return Code(self._target.exact_integer.format(expression), Binding.CALL)
-        return self._code(expression)
+        code = self._code(expression)
+        return self._exact(code) if expression.is_Integer else code
+
+    def _exact(self, literal: Code) -> Code:
+        text = self._target.literal.format(literal.text)
+        return literal if text == literal.text else Code(text, Binding.CALL)
 
     def _translate(self, expression: sp.Expr) -> Code:
         if expression.is_Integer:
             return Code(str(int(expression)), Binding.NAME if expression >= 0 else Binding.PRODUCT)
+        if expression.is_Float:
+            text = repr(float(expression)).replace("e+", "e")
+            code = Code(text, Binding.NAME if expression >= 0 else Binding.PRODUCT)
+            return self._exact(code)
+        if isinstance(expression, Relational):
+            left, right = map(self._code, expression.args)
+            return self._join(left, expression.rel_op, right, Binding.COMPARISON)
+        if isinstance(expression, sp.And):
+            # & serves arrays and Python's booleans alike.
+            code, *others = map(self._code, sorted(expression.args, key=str))
+            for other in others:
+                code = self._join(code, "&", other, Binding.CONJUNCTION)
+            return code
         if expression.is_Add:
             return self._sum(expression)
         if expression.is_Pow and not expression.exp.could_extract_minus_sign():

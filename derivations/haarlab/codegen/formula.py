@@ -44,7 +44,7 @@ class Formula:
 
 @dataclass(frozen=True)
 class Table:
-    """One generated constant: a number, or nested sequences of them, rounded to float64."""
+    """One generated constant: a float64, an integer or text, or nested sequences of them."""
 
     name: str
     values: Any

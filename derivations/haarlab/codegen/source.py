@@ -2,7 +2,7 @@
 
 import ast
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import sympy as sp
@@ -107,13 +107,23 @@ def _docstring(paragraphs: Sequence[str], indent: str) -> str:
 
 
 def _literal(values: Any, indent: str) -> str:
+    inner = indent + INDENT
+    if isinstance(values, str):
+        pieces = textwrap.wrap(values, 70, drop_whitespace=False, break_on_hyphens=False) or [""]
+        return f"\n{inner}".join(map(repr, pieces)).join("()" if pieces[1:] else ("", ""))
     if not isinstance(values, list | tuple):
         return repr(values if isinstance(values, int) else float(values))
-    inner = indent + INDENT
     items = [_literal(value, inner) + "," for value in values]
-    if any(isinstance(value, list | tuple) for value in values):
+    if any(isinstance(value, list | tuple | str) for value in values):
         lines = "\n".join(inner + item for item in items)
     else:
         lines = textwrap.fill(" ".join(items), WIDTH, initial_indent=inner, subsequent_indent=inner,
                               break_on_hyphens=False)  # fmt: skip
     return f"(\n{lines}\n{indent})"
+
+
+def compiled(formula: Formula, target: Target) -> Callable[..., Any]:
+    """The function that `module_source` would print, ready to call."""
+    namespace: dict[str, Any] = {}
+    exec(module_source([formula], target, formula.description), namespace)
+    return namespace[identifier(formula.name)]

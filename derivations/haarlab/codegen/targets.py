@@ -10,7 +10,7 @@ class Target:
 
     name: str
     number_type: str
-    exact_integer: str  # Makes an integer a number of this library, so that 1 / 3 is not a float.
+    literal: str  # Makes a Python number one of this library, so that 1 / 3 is no float.
     spelling: Mapping[str, str]
     imports: Mapping[str, str]  # A name in the source, and the line that provides it.
 
@@ -25,7 +25,7 @@ _INVERSES = "asin acos atan asinh acosh atanh"
 MPMATH = Target(
     name="mpmath",
     number_type="mpmath.mpf",
-    exact_integer="mp.mpf({0})",
+    literal="mp.mpf({0})",
     spelling={
         **_alike("mp.NAME({0})", f"{_ELEMENTARY} {_INVERSES} gamma loggamma erf erfc sign"),
         **_alike("mp.NAME({0})", "factorial digamma"),
@@ -48,7 +48,7 @@ MPMATH = Target(
 ARB = Target(
     name="arb",
     number_type="arb",
-    exact_integer="arb({0})",
+    literal="arb({0})",
     spelling={
         **_alike("{0}.NAME()", f"{_ELEMENTARY} {_INVERSES} gamma erf erfc"),
         "loggamma": "{0}.lgamma()",
@@ -69,7 +69,7 @@ ARB = Target(
 NUMPY = Target(
     name="numpy",
     number_type="Floats",
-    exact_integer="{0}",
+    literal="{0}",
     spelling={
         **_alike("np.NAME({0})", f"{_ELEMENTARY} sign"),
         **{name: f"np.arc{name[1:]}({{0}})" for name in _INVERSES.split()},
@@ -78,9 +78,10 @@ NUMPY = Target(
         "hyp1f1": "special.hyp1f1({0}, {1}, {2})",
         "incomplete_beta": "special.betainc({0}, {1}, {2})",
         "hypot": "np.hypot({0}, {1})",
-        "Abs": "np.abs({0})",
+        "Abs": "abs({0})",
         "Max": "np.maximum({0}, {1})",
         "Min": "np.minimum({0}, {1})",
+        "Infinity": "np.inf",
         "Pi": "np.pi",
         "Exp1": "np.e",
     },
@@ -90,7 +91,7 @@ NUMPY = Target(
 MATH = Target(
     name="math",
     number_type="float",
-    exact_integer="{0}",
+    literal="{0}",
     spelling={
         **_alike("math.NAME({0})", f"{_ELEMENTARY} {_INVERSES} gamma erf erfc"),
         "loggamma": "math.lgamma({0})",

@@ -1,0 +1,172 @@
+"""L(k, a) in float64: leading terms that hold for every a, and a small remainder."""
+
+from collections.abc import Callable, Iterator
+
+import sympy as sp
+from flint import arb, arb_mat, ctx
+from sympy.codegen.cfunctions import log1p
+
+from haarlab.codegen import ARB, Formula, Table, compiled
+from haarlab.formulas import closed_forms
+from haarlab.formulas._shared import FLOAT64
+from haarlab.results.chi_expansion import corrections, w
+
+CLAIM = "chi.uniform-expansion"
+k, h, h0, x = sp.symbols("k h h0 x", positive=True)
+a, a0, b, b0, rise, damped, excess = sp.symbols("a a0 b b0 rise damped excess", real=True)
+
+# The first order left out is below 2e-15 of L from these k on.
+LONG_SERIES_FROM, LONG_ORDER = 100, 6
+SHORT_SERIES_FROM, SHORT_ORDER = 500, 4
+TABLE_FROM = sp.S.Half
+# Chebyshev nodes in k, and in a for each sign of a. The last coefficients are below NEGLIGIBLE.
+K_NODES, A_NODES, NEGLIGIBLE = 38, {-1: 50, 1: 92}, 2e-17
+
+SCALED = {
+    b: a / (2 * sp.sqrt(k)),
+    h: sp.sqrt(1 + b**2),
+    damped: b / (h + sp.Abs(b)),
+    excess: damped + b * (b + sp.Abs(b)),
+}
+LEADING = Formula(
+    "leading",
+    (k, a),
+    (k * (sp.asinh(b) + excess) - log1p(excess) / 2, b / h),
+    CLAIM,
+    "The first two orders of L(k, a), and w = a / sqrt(a^2 + 4k).",
+    "k > 0",
+    SCALED,
+    FLOAT64,
+)
+
+A_UNIT = 2 * sp.sqrt(k) + 4
+K_PLACE = 3 * (1 / sp.sqrt(k) - 1 / sp.sqrt(LONG_SERIES_FROM)) / 4
+
+
+def formulas() -> Iterator[Formula | Table]:
+    yield LEADING
+    yield Formula(
+        "leading_damped",
+        (k, a),
+        (k * (sp.asinh(b) + damped) - log1p(excess) / 2, b / h),
+        CLAIM,
+        "The first two orders of L(k, a) - max(a, 0)^2 / 2, and w.",
+        "k > 0",
+        SCALED,
+        FLOAT64,
+    )
+    yield _leading_rise()
+    yield _series("long_series", LONG_ORDER, LONG_SERIES_FROM)
+    yield _series("short_series", SHORT_ORDER, SHORT_SERIES_FROM)
+    yield Formula(
+        "table_places",
+        (k, a),
+        (K_PLACE, a / (sp.Abs(a) + A_UNIT)),
+        CLAIM,
+        "Where k lies in the table, from 0 to 1, and where a lies, from -1 to 1.",
+        f"{TABLE_FROM} <= k <= {LONG_SERIES_FROM}",
+        targets=FLOAT64,
+    )
+    yield Table(
+        "LIMITS",
+        (TABLE_FROM, LONG_SERIES_FROM, SHORT_SERIES_FROM),
+        CLAIM,
+        "The k from which the table, the long series and the short series hold.",
+    )
+    for name, sign in (("NEGATIVE", -1), ("POSITIVE", 1)):
+        yield Table(
+            name,
+            _chebyshev_table(sign),
+            "chi.mgf-1f1",
+            f"(L - leading) / w for {name.lower()} a. Entry (i, j) multiplies T_i(2p - 1) "
+            "T_j(2|x| - 1), where p and x are the places of k and a.",
+        )
+
+
+def _leading_rise() -> Formula:
+    damped0, excess0, sinh_rise = sp.symbols("damped0 excess0 sinh_rise", real=True)
+    at_a0 = {a: a0, b: b0, h: h0, damped: damped0, excess: excess0}
+    where = SCALED | {at_a0[name]: meaning.xreplace(at_a0) for name, meaning in SCALED.items()}
+    where[sinh_rise] = rise / (2 * sp.sqrt(k)) * (b + b0) / (b * h0 + b0 * h)
+    first = sp.asinh(sinh_rise) + sinh_rise / ((h + sp.Abs(b)) * (h0 + sp.Abs(b0)))
+    return Formula(
+        "leading_damped_rise",
+        (k, a, a0, rise),
+        (k * first + (log1p(excess0) - log1p(excess)) / 2, b / h, b0 / h0),
+        CLAIM,
+        "What leading_damped gains from a0 to a, without subtracting the two; and w at both.",
+        "k > 0, a and a0 of one sign, rise = a - a0",
+        where,
+        FLOAT64,
+    )
+
+
+def _series(name: str, last: int, start: int) -> Formula:
+    """Horner's rule in w outside and in 1/k inside, so that a single k costs little."""
+    terms = corrections(last)
+    where: dict[sp.Symbol, sp.Expr] = {x: 1 / k}
+    total, first = sp.S.Zero, last
+    for power in range(terms[last].degree(), 0, -1):
+        if first > 2 and terms[first - 1].degree() >= power:  # A lower order joins in.
+            total, first = x * total, first - 1
+        inner = sp.S.Zero
+        for j in range(last, first - 1, -1):
+            inner = x * inner + sp.Float(terms[j].nth(power), 17)
+        where[sp.Symbol(f"from_w{power}")] = inner + w * total
+        total = sp.Symbol(f"from_w{power}")
+    description = f"(L - leading) / w, from the orders 2 to {last} in x = 1/k."
+    return Formula(name, (k, w), x * total, CLAIM, description, f"k >= {start}", where, FLOAT64)
+
+
+def _chebyshev_table(sign: int) -> list[list[float]]:
+    """Interpolate the remainder, evaluated in balls from the closed forms."""
+    remainder = _remainder_in_balls()
+    with ctx.workprec(128):
+        k_places, k_transform = _chebyshev_nodes(K_NODES)
+        a_places, a_transform = _chebyshev_nodes(A_NODES[sign])
+        (inverse,) = sp.solve(K_PLACE - x, k)
+        k_at = compiled(Formula("k_at", (x,), inverse, CLAIM, "The k at a place."), ARB)
+        unit = compiled(Formula("unit", (k,), A_UNIT, CLAIM, "The unit of a."), ARB)
+        values = [
+            [remainder(size, (sign * unit(size) * place / (1 - place)).mid()) for place in a_places]
+            for size in (k_at(place).mid() for place in k_places)
+        ]
+        table = (k_transform * arb_mat(values) * a_transform.transpose()).tolist()
+    rows = [[round(float(entry), 19) for entry in row] for row in table]
+    for row in rows:
+        while row and abs(row[-1]) < NEGLIGIBLE:
+            row.pop()
+    if rows[-1] or max(map(len, rows)) == A_NODES[sign]:
+        raise ArithmeticError("The Chebyshev series of the remainder has not converged.")
+    while not rows[-1]:
+        rows.pop()
+    return rows
+
+
+def _chebyshev_nodes(count: int) -> tuple[list[arb], arb_mat]:
+    """Nodes in (0, 1), and the matrix that takes values there to coefficients."""
+    turns = [arb(2 * node + 1) / (2 * count) for node in range(count)]
+    transform = [
+        [(degree * turn).cos_pi() * (2 if degree else 1) / count for turn in turns]
+        for degree in range(count)
+    ]
+    return [(1 + turn.cos_pi()) / 2 for turn in turns], arb_mat(transform)
+
+
+def _remainder_in_balls() -> Callable[[arb, arb], arb]:
+    by_name = {formula.name: formula for formula in closed_forms.formulas()}
+    kummer, tricomi = (compiled(by_name[name], ARB) for name in ("chi_mgf_1f1", "chi_mgf_u"))
+    leading = compiled(LEADING, ARB)
+
+    def remainder(size: arb, tilt: arb) -> arb:
+        # Tricomi's form is quick only far out, and Kummer's cancels more the further it goes.
+        mgf = tricomi if tilt < -30 else kummer
+        for bits in (160, 400, 1000, 2500):
+            with ctx.workprec(bits):
+                first_orders, place = leading(size, tilt)
+                value = (mgf(size, tilt).log() - first_orders) / place
+            if value.rad() < 1e-30:
+                return value
+        raise ArithmeticError(f"L({size}, {tilt}) could not be enclosed.")
+
+    return remainder

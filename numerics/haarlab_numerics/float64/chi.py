@@ -1,0 +1,71 @@
+"""L(k, a) = log E exp(a R), where R is chi with k degrees of freedom.
+
+L is its first two orders in 1/k, plus w times a small, smooth remainder. The remainder comes from
+more orders where k is large, and from a table where it is not.
+"""
+
+from typing import Any
+
+from numpy.typing import ArrayLike
+
+from haarlab_numerics.float64 import chi_table
+from haarlab_numerics.float64.backends import Backend, Floats, by_case
+from haarlab_numerics.float64.elementwise import HUGE, Evaluator
+from haarlab_numerics.generated import domains_numpy as domains
+from haarlab_numerics.generated.chi_tables import LIMITS
+
+TABLE_FROM, LONG_SERIES_FROM, SHORT_SERIES_FROM = LIMITS
+# L is linear in a to all digits below this, and a power of two scales without rounding.
+LINEAR = 2.0**-200
+
+
+def log_chi_mgf(k: ArrayLike, a: ArrayLike) -> Any:
+    """log E exp(a R), where R is chi with k > 0 degrees of freedom."""
+    return _LOG_CHI_MGF(k, a)
+
+
+def damped(on: Backend, k: Floats, a: Floats) -> Floats:
+    """L(k, a) - max(a, 0)²/2. Callers cancel that square exactly, in their formulas."""
+    leading, w = on.chi.leading_damped(k, a)
+    return leading + w * remainder(on, k, a, w)
+
+
+def damped_rise(on: Backend, k: Floats, a: Floats, a0: Floats, rise: Floats) -> Floats:
+    """damped(k, a) - damped(k, a0), for a and a0 of one sign and rise = a - a0."""
+    leading, w, w0 = on.chi.leading_damped_rise(k, a, a0, rise)
+    return leading + w * remainder(on, k, a, w) - w0 * remainder(on, k, a0, w0)
+
+
+def mean(on: Backend, k: Floats) -> Floats:
+    """E R, the slope of L at 0. A difference of log gammas would lose digits at large k."""
+    return _log_mgf(on, k, LINEAR) / LINEAR
+
+
+def remainder(on: Backend, k: Floats, a: Floats, w: Floats) -> Floats:
+    """(L - leading) / w."""
+    least = on.least(k)
+    if least >= SHORT_SERIES_FROM:
+        return on.chi.short_series(k, w)
+    if least >= LONG_SERIES_FROM:
+        return on.chi.long_series(k, w)
+    return by_case(on, k < LONG_SERIES_FROM, chi_table.remainder, remainder, k, a, w)
+
+
+def _log_mgf(on: Backend, k: Floats, a: Floats) -> Floats:
+    leading, w = on.chi.leading(k, a)
+    return leading + w * remainder(on, k, a, w)
+
+
+def _linear(on: Backend, k: Floats, a: Floats) -> Floats:
+    return a * mean(on, k)
+
+
+def _kernel(on: Backend, k: Floats, a: Floats) -> Floats:
+    return by_case(on, abs(a) < LINEAR, _linear, _log_mgf, k, a)
+
+
+def _in_range(k: Floats, a: Floats) -> Any:
+    return (k >= TABLE_FROM) & (k <= HUGE) & (abs(a) <= HUGE**4)
+
+
+_LOG_CHI_MGF = Evaluator("log_chi_mgf", _kernel, domains.log_chi_mgf, _in_range)

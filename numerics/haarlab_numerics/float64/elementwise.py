@@ -1,0 +1,128 @@
+"""What scipy.special does for its functions: broadcasting, NaN outside the domain, no warnings."""
+
+import math
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+import haarlab_numerics
+from haarlab_numerics.errors import DomainError, PrecisionError
+from haarlab_numerics.float64.backends import (
+    ARRAYS,
+    SCALARS,
+    Backend,
+    Floats,
+    Kernel,
+    by_case,
+    keep_first,
+)
+
+# Each temporary array of a kernel stays in the processor's cache, and memory stays flat.
+BLOCK = 10_000
+# Kernels multiply several arguments together. Within these sizes, that cannot overflow.
+HUGE, TINY = 1e30, 1e-30
+
+# Terms this many times the value leave it about 2e-13 of rounding error.
+CANCELLATION = 300.0
+
+_PLAIN_NUMBERS = frozenset({float, int, np.float64, np.int64})
+
+
+@dataclass(frozen=True, slots=True)
+class Evaluator:
+    """A kernel, with the points that it is for. Other points of the domain go to Arb.
+
+    `cancelling` bounds the terms that may cancel in the kernel. Where the value is far smaller,
+    the kernel runs again in long double.
+    """
+
+    name: str
+    kernel: Kernel
+    in_domain: Callable[..., Any]
+    in_range: Callable[..., Any]
+    options: tuple[str, ...] = ()
+    cancelling: Callable[..., Floats] | None = None
+
+    def __call__(self, *arguments: Any) -> Floats:
+        if _PLAIN_NUMBERS.issuperset(map(type, arguments)):
+            # Python's floats are far quicker than 0-d arrays, but raise where NumPy gives inf.
+            try:
+                floats = (*map(float, arguments),)
+                if self.in_range(*floats) and self.in_domain(*floats):
+                    return np.float64(self._usual(SCALARS, *floats))
+            except (ArithmeticError, ValueError):
+                pass
+        arrays = [real_array(argument, f"Each argument of {self.name}") for argument in arguments]
+        try:
+            result = np.empty(np.broadcast(*arrays).shape)
+        except ValueError:
+            shapes = ", ".join(str(array.shape) for array in arrays)
+            raise DomainError(f"{self.name}: the shapes {shapes} do not broadcast.") from None
+        if result.size:
+            with np.errstate(all="ignore"):
+                self._fill(
+                    result, [array[(None,) * (result.ndim - array.ndim)] for array in arrays]
+                )
+        return result[()]
+
+    def _fill(self, result: np.ndarray, arrays: list[Floats]) -> None:
+        """Work block by block. Arguments are not spread out, so what they share is done once."""
+        if result.size <= BLOCK:
+            values = [
+                np.float64(array.item()) if array.size == 1 else array.astype(float, copy=False)
+                for array in arrays
+            ]
+            usual = self.in_domain(*values) & self.in_range(*values)
+            result[...] = by_case(ARRAYS, usual, self._usual, self._unusual, *values)
+            return
+        axis = next(axis for axis, length in enumerate(result.shape) if length > 1)
+        step = max(1, BLOCK * result.shape[axis] // result.size)
+        for start in range(0, result.shape[axis], step):
+            part = (slice(None),) * axis + (slice(start, start + step),)
+            self._fill(result[part], [a[part] if a.shape[axis] > 1 else a for a in arrays])
+
+    def _usual(self, on: Backend, *values: Floats) -> Floats:
+        result = self.kernel(on, *values)
+        if self.cancelling is None:
+            return result
+        size = self.cancelling(*values) / CANCELLATION
+        if on.all(size <= 1):
+            return result
+        doubtful = (size > 1) & (size > abs(result))
+        return by_case(on, doubtful, self._in_long_double, keep_first, result, *values)
+
+    def _in_long_double(self, _: Backend, __: Floats, *values: Floats) -> Floats:
+        with np.errstate(all="ignore"):
+            return self.kernel(ARRAYS, *map(np.longdouble, values))
+
+    def _unusual(self, on: Backend, *values: Floats) -> Floats:
+        return by_case(on, self.in_domain(*values), self._from_arb, lambda *_: math.nan, *values)
+
+    def _from_arb(self, _: Backend, *values: Floats) -> Floats:
+        return np.vectorize(partial(rounded_from_arb, self.name), otypes=[float])(
+            *values, *self.options
+        )
+
+
+def rounded_from_arb(name: str, *arguments: Any) -> float:
+    """The slow way, for points beyond a kernel's range. NaN where that, too, gives up."""
+    with suppress(DomainError, PrecisionError):
+        return float(getattr(haarlab_numerics.mp, name)(*arguments, digits=17))
+    return math.nan
+
+
+def real_array(value: Any, subject: str) -> np.ndarray:
+    """An array of real numbers. Numeric arrays keep their type, and so are not copied."""
+    with suppress(TypeError, ValueError, OverflowError):
+        array = np.asarray(value)
+        if np.ma.is_masked(value):
+            return value.astype(float).filled(math.nan)
+        if array.dtype.kind in "biuf":
+            return array
+        if array.dtype.kind == "O":
+            return array.astype(float)
+    raise DomainError(f"{subject} must be a real number, or a rectangular array of them.")

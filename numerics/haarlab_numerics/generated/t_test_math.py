@@ -1,0 +1,118 @@
+"""The t-test ratio and the noncentral t density, rearranged so that float64 loses no digits.
+
+Written by `haarlab generate` from `haarlab.formulas.t_test`. Do not edit.
+"""
+
+import math
+
+
+def direction(z: float) -> tuple[float, float]:
+    """u = t / sqrt(df + t^2) and c = 1 - u^2, from z = t / sqrt(df).
+
+    Claim: t-test.haar-integral
+    Formula: sqrt(c)*z; c
+    """
+    c = 1 / (z * z + 1)
+    return math.sqrt(c) * z, c
+
+
+def log_c(t: float, df: float) -> float:
+    """log(1 - u^2), however large t is.
+
+    Claim: t-test.haar-integral
+    Formula: log(df) - 2*log(hypot(t, sqrt(df)))
+    """
+    return math.log(df) - 2 * math.log(math.hypot(t, math.sqrt(df)))
+
+
+def tilt_and_penalty(u: float, c: float, n_eff: float, delta: float) -> tuple[float, float]:
+    """The argument a of L, and what the log e-statistic adds to L - max(a, 0)^2 / 2.
+
+    Claim: t-test.haar-integral
+    Formula: a; -c*delta**2*n_eff/2 - Min(0, a)**2/2
+    """
+    a = delta * math.sqrt(n_eff) * u
+    return a, -c * (delta * delta) * n_eff / 2 - min(0, a) ** 2 / 2
+
+
+def tilts_and_penalty(
+    u: float,
+    c: float,
+    n_eff: float,
+    delta: float,
+    delta0: float,
+) -> tuple[float, float, float, float]:
+    """The same for two effects: both arguments, their difference, and that of the penalties.
+
+    Claim: t-test.haar-integral
+    Formula: a; a0; rise; -c*n_eff*step*(delta + delta0)/2 - rise*Min(0, a + a0)/2
+    Domain: delta and delta0 of one sign
+    """
+    part1 = math.sqrt(n_eff)
+    a = delta * part1 * u
+    a0 = delta0 * part1 * u
+    step = delta - delta0
+    rise = part1 * step * u
+    return a, a0, rise, -c * n_eff * step * (delta + delta0) / 2 - rise * min(0, a + a0) / 2
+
+
+def both_sides(along: float, against: float) -> float:
+    """The log of the mean of two e-statistics.
+
+    Claim: t-test.haar-integral
+    Formula: along + log1p(exp(against - along)) - log(2)
+    Domain: against <= along
+    """
+    return along + math.log1p(math.exp(against - along)) - math.log(2)
+
+
+def other_side(both: float, against: float) -> float:
+    """The inverse of both_sides in its first argument.
+
+    Claim: t-test.haar-integral
+    Formula: both + log(2 - exp(against - both))
+    Domain: against <= both
+    """
+    return both + math.log(2 - math.exp(against - both))
+
+
+def nct_mode(k: float, u: float, c: float, nc: float) -> tuple[float, ...]:
+    """a = nc u; w; the mode r of x^k exp(a x - x^2 / 2); nc - u r; and c r^2 / k - 1.
+
+    Claim: nct.density
+    Formula: a; a/s; mode; miss; miss*mode*u/k
+    """
+    a = nc * u
+    s = math.sqrt(a * a + 4 * k)
+    small_root = 2 * k / (s + abs(a))
+    mode = small_root + max(0, a)
+    miss = c * nc + u * (min(0, a) - small_root)
+    return a, a / s, mode, miss, miss * mode * u / k
+
+
+def nct_log_ratio(k: float, mode: float, log_c: float) -> float:
+    """log(c r^2 / k), for where c r^2 / k - 1 is too near -1 to tell.
+
+    Claim: nct.density
+    Formula: log_c + log(mode**2/k)
+    """
+    return log_c + math.log(mode * mode / k)
+
+
+def nct_leading(
+    df: float,
+    a: float,
+    mode: float,
+    miss: float,
+    surplus: float,
+    log_ratio: float,
+    chi_mean: float,
+) -> float:
+    """The log density, with the first two orders of L in place of L; chi_mean is E R.
+
+    Claim: nct.density
+    Formula: k*(log_ratio - surplus)/2 - miss**2/2 + log(df/(pi*chi_mean**2*(a*mode/k + 2)))/2
+    """
+    k = df + 1
+    part1 = math.log(df / (math.pi * (chi_mean * chi_mean) * (a * mode / k + 2))) / 2
+    return k * (log_ratio - surplus) / 2 + part1 - miss * miss / 2
