@@ -3,51 +3,78 @@
 Throughout, k = df + 1, u = t / sqrt(df + t^2), rest = 1 - u^2 and s = scale sqrt(n_eff).
 """
 
-from flint import acb, arb, ctx
+from flint import acb, arb, arb_poly, arb_series, ctx
 
-from haarlab_numerics.ball.chi import log_mgf
-from haarlab_numerics.ball.quadrature import half_line, magnitude
+from haarlab_numerics.ball.chi import log_mgf, mgf_series
+from haarlab_numerics.ball.quadrature import gauss_legendre, magnitude, taylor
 from haarlab_numerics.generated import enclosures_arb as parts
 
-# The inputs are this many bits less accurate than the working precision, at most.
+# Rounding takes a few bits of the working precision, so the quadrature need not reach them.
 _SLACK_BITS = 8
 
 
-def two_sided(k: arb, rest: arb, s: arb) -> arb:
-    """The normal prior's factor, mixed over its precision w. If rest is 0, k must be below 2."""
+def two_sided(k: arb, u: arb, rest: arb, s: arb) -> arb:
+    """The normal prior's factor, mixed over w = 1 / (n_eff variance). If rest = 0, k is below 2.
+
+    The variable is v = log(1 + w / rest), which removes the singularity at w = -rest.
+    """
     if rest.is_zero():
         return parts.cauchy_factor(s) * parts.cauchy_integral_at_infinity(k, s)
+    rate = s * s / 2
 
-    def integrand(w: arb) -> arb:
-        return parts.cauchy_integrand(k, rest, s, w)
+    def in_w(v: arb) -> tuple[arb, arb]:
+        """The integrand over w, and dw/dv."""
+        w = rest * v.expm1()
+        return parts.cauchy_integrand(k, u, s, w, rest + w, 1 + w), rest + w
+
+    def integrand(v: arb) -> arb:
+        value, slope = in_w(v)
+        return value * slope
 
     def size(box: acb) -> arb:
-        # The integrand is completely monotone to the right of -rest.
-        left = box.real.lower()
-        return integrand(left) if left > -rest else arb.nan()
+        # The integrand falls as Re w, |rest + w| and |1 + w| grow, so take the least of each.
+        low, high, height = box.real.lower(), box.real.upper(), box.imag.abs_upper()
+        drop = 2 * (height / 2).sin() ** 2 if height < 3 else arb(2)  # At least 1 - cos Im v.
+        w = rest * ((low.expm1() * (1 - drop)).min(high.expm1() * (1 - drop)) - drop)
+        shifted = rest * low.exp()
+        gap = (1 + w).max(shifted - 1)
+        if not gap > 0:
+            return arb.nan()
+        return parts.cauchy_integrand(k, u, s, w, shifted, gap) * rest * high.exp()
 
-    rate = s * s / 2
-    scale = 1 / (rate / 8 + (k * (1 - rest) / 16 + 1) / rest)
-    bits = ctx.prec - _SLACK_BITS
-    with ctx.workprec(ctx.prec + magnitude(k)):
-        integral = half_line(integrand, size, lambda w: integrand(w) / rate, scale, bits)
+    scale = 8 / (rate * rest + k * u * u / 2 + 8)
+    # The result is about exp(height), so its logarithm can spare that many bits.
+    height = in_w(arb(0))[0].log()
+    bits = max(ctx.prec - _SLACK_BITS - magnitude(height), 8)
+    integral = gauss_legendre(integrand, size, lambda v: in_w(v)[0] / rate, scale, bits)
     return parts.cauchy_factor(s) * integral
 
 
 def against(k: arb, u: arb, s: arb) -> arb:
     """The factor of the half prior that t points away from, as its defining integral; u <= 0."""
 
-    def integrand(mu: arb) -> arb:
-        return parts.half_cauchy_integrand(k, u, s, mu, log_mgf)
+    def rough(mu: arb) -> arb:
+        with ctx.workprec(64):
+            return parts.half_cauchy_weight(s, mu) * log_mgf(k, u * mu).exp()
+
+    def series(centre: arb, radius: arb, n: int) -> arb_poly:
+        callers, ctx.cap = ctx.cap, n
+        try:
+            weight = parts.half_cauchy_weight(s, arb_series([centre, radius]))
+            product = weight * arb_series(mgf_series(k, u * centre, u * radius, n))
+        finally:
+            ctx.cap = callers
+        # Another thread's use of Arb could have cut the series short.
+        return arb_poly(product.coeffs() if product.prec >= n else [arb.nan()])
 
     def size(box: acb) -> arb:
-        # Each factor's modulus is at most its value on the real line, times the rise shown.
-        left, height = box.real.lower(), box.imag.abs_upper()
-        nearest = box.real.abs_lower()
-        poles = ((box - acb(0, s)).abs_lower() * (box + acb(0, s)).abs_lower()).lower()
+        # The mgf's modulus is largest at the left edge. The weight rises by at most this much.
+        left, nearest, height = box.real.lower(), box.real.abs_lower(), box.imag.abs_upper()
+        poles = (box - acb(0, s)).abs_lower() * (box + acb(0, s)).abs_lower()
         rise = (s * s + left * left) / poles * ((height**2 + left**2 - nearest**2) / 2).exp()
-        with ctx.workprec(64):
-            return integrand(left) * rise if rise.is_finite() else arb.nan()
+        return rough(left) * rise
 
     scale = 1 / (1 / s + (1 + abs(u) * k.sqrt()) / 8)
-    return half_line(integrand, size, lambda mu: integrand(mu) / mu, scale, ctx.prec - _SLACK_BITS)
+    bits = ctx.prec - _SLACK_BITS
+    with ctx.workprec(ctx.prec + magnitude(k) + _SLACK_BITS):
+        return taylor(series, size, lambda mu: rough(mu) / mu, scale, bits)

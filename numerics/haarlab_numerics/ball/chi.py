@@ -1,6 +1,8 @@
 """L(k, a) = log E exp(a R): Arb's closed forms where they are quick, a trapezoid sum elsewhere."""
 
+import itertools
 import math
+import operator
 from collections.abc import Iterator
 
 from flint import arb, ctx
@@ -26,12 +28,13 @@ def log_mgf(k: arb, a: arb) -> arb:
     # Floats only choose the method. Any choice gives a true enclosure.
     degrees, tilt = float(k), float(a)
     z = tilt * tilt / 2
-    if z > bits + 6 * degrees and degrees * degrees < z * bits / 2:
-        # Arb's asymptotic series converge.
+    onset = max(0.7 * bits, 2.5 * degrees) if tilt > 0 else 0.68 * bits + 3.4 * degrees
+    if z > onset and degrees * degrees < z * bits / 2:
+        # Arb's asymptotic series converge, and soon.
         return (closed.chi_mgf_1f1(k, a) if tilt > 0 else closed.chi_mgf_u(k, a)).log()
     slope = abs(tilt) * math.sqrt(degrees)
     if tilt > 0:
-        extra = 0.0 if z < 0.69 * bits else 1.5 * z - bits  # Or Arb would try them all the same.
+        extra = 0.0 if z <= 0.7 * bits else 1.5 * z - bits  # Or Arb would try them all the same.
         quick = not extra and slope < 4 * bits
     else:
         extra = 1.45 * (2 * slope + z)  # The two terms cancel.
@@ -46,6 +49,16 @@ def log_mgf(k: arb, a: arb) -> arb:
     value = closed.chi_mgf_1f1(k, a).log()
     ctx.prec = bits
     return value
+
+
+def mgf_series(k: arb, a: arb, radius: arb, n: int) -> list[arb]:
+    """The first n Taylor coefficients of E exp((a + radius x) R), in x."""
+    log_mean = parts.chi_log_constant(k + 1) - parts.chi_log_constant(k)
+    terms = [log_mgf(k, a).exp(), (log_mgf(k + 1, a) + log_mean).exp()]
+    for j in range(n - 2):
+        terms.append(parts.chi_next_coefficient(k, a, arb(j), terms[-2], terms[-1]))
+    powers = itertools.accumulate(itertools.repeat(radius), operator.mul, initial=arb(1))
+    return list(map(operator.mul, terms[:n], powers))
 
 
 def peak(k: arb, a: arb) -> arb:

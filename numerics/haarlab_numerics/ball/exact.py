@@ -39,7 +39,10 @@ def read(function: str, **arguments: Any) -> list[Exact]:
         if argument.kind == "choice":
             value, inside = given, isinstance(given, str) and given in ALTERNATIVES
         else:
-            value = exact(given, argument.name)
+            try:
+                value = exact(given, argument.name)
+            except DomainError as error:
+                raise outside(function, str(error).removesuffix(".")) from None
             inside = (
                 (argument.infinite or not is_infinite(value))
                 and (argument.above is None or value > argument.above)
@@ -75,20 +78,14 @@ def _convert(given: Any) -> Exact:
         return _parse(str(given))
     if hasattr(given, "denominator"):
         return fmpq(int(given.numerator), int(given.denominator))
-    if (
-        getattr(given, "shape", None) == ()
-        and hasattr(given, "__getitem__")
-        and hasattr(given, "__len__")
-    ):
-        return _convert(given[()])  # A NumPy array of no dimensions.
-    if isinstance(given, arb) and given.is_exact() and given.is_finite():
+    if getattr(given, "ndim", None) == 0 and hasattr(given, "__len__"):  # Not a NumPy scalar.
+        return _convert(given.item())
+    if isinstance(given, arb):
+        if not (given.is_exact() and given.is_finite()):
+            raise ValueError("is a ball, not an exact number")
         return _dyadic(*given.man_exp())
-    if (
-        not hasattr(given, "as_integer_ratio")
-        and not hasattr(given, "man_exp")
-        or isinstance(given, arb)
-    ):
-        raise ValueError("is not a single, exact real number")
+    if not (hasattr(given, "as_integer_ratio") or hasattr(given, "man_exp")):
+        raise ValueError("is not a single real number")
     if given != given:
         raise ValueError("is not a number")
     if given in (math.inf, -math.inf):

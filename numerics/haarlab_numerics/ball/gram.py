@@ -4,15 +4,20 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from flint import fmpq, fmpq_mat, fmpz_mat
+from flint import fmpq, fmpq_mat, fmpz, fmpz_mat
 
 from haarlab_numerics.ball.exact import exact, is_infinite
-from haarlab_numerics.errors import DomainError
+from haarlab_numerics.errors import DomainError, PrecisionError
 
 # Products of two pieces, summed over a block, stay below 2^53: float64 multiplies them exactly.
 _PIECE_BITS = 16
 _BLOCK_ROWS = 2**13
 _FLOAT_BITS = 53
+# Exact elimination takes time of about the fifth power of the number of columns.
+MAX_COLUMNS = 200
+_MOST_PIECES = 4000
+_MOST_BITS = 36_000  # Of a common denominator, or of a determinant of the most columns.
+_TOO_VARIED = "The data span too many digits for exact arithmetic on this many columns."
 
 
 def columns(given: Any, name: str) -> np.ndarray:
@@ -20,7 +25,7 @@ def columns(given: Any, name: str) -> np.ndarray:
     array = np.asarray(given, dtype=None if isinstance(given, np.ndarray) else object)
     if np.ma.is_masked(given):
         raise DomainError(f"{name} has masked entries.")
-    kinds = set(map(type, array.flat)) if array.dtype == object else {array.dtype.type}
+    kinds = set(map(type, array.ravel())) if array.dtype == object else {array.dtype.type}
     if array.ndim > 2 or kinds & {list, tuple, np.ndarray}:
         raise DomainError(f"{name} must be a vector, or a matrix with rows of equal length.")
     if array.ndim < 2:
@@ -59,12 +64,14 @@ def residual_products(blocks: Sequence[np.ndarray]) -> list[list[fmpq]]:
     earlier ones. So it starts with that residual's squared norm. The rows stop before the first
     column that depends on the earlier ones.
     """
-    if all(block.dtype == float for block in blocks):
-        gram = _gram_of_floats([column for block in blocks for column in block.T])
-    else:
-        data = fmpq_mat([rationals(column) for block in blocks for column in block.T])
-        gram = data * data.transpose()
-    whole, scale = gram.numer_denom()
+    data = [column for block in blocks for column in block.T]
+    if len(data) > MAX_COLUMNS + 2:
+        raise DomainError(f"Exact arithmetic takes at most {MAX_COLUMNS} columns.")
+    floats = all(block.dtype == float for block in blocks)
+    whole, scale = (_gram_of_floats if floats else _gram_of_rationals)(data).numer_denom()
+    bits = sum(whole[i, i].bit_length() for i in range(len(data)))
+    if bits**2 * len(data) ** 3 > _MOST_BITS**2 * MAX_COLUMNS**3:
+        raise PrecisionError(_TOO_VARIED)
     # Fraction-free elimination leaves each row multiplied by the pivot before it.
     rows, pivot = [], 1
     for i, row in enumerate(whole.fflu()[3].tolist()):
@@ -75,9 +82,22 @@ def residual_products(blocks: Sequence[np.ndarray]) -> list[list[fmpq]]:
     return rows
 
 
+def _gram_of_rationals(data: Sequence[np.ndarray]) -> fmpq_mat:
+    entries = [rationals(column) for column in data]
+    common = fmpz(1)
+    for denominator in {entry.q for column in entries for entry in column}:
+        common = common.lcm(denominator)
+        if common.bit_length() > _MOST_BITS:
+            raise PrecisionError("The data's fractions have no common denominator of usable size.")
+    matrix = fmpq_mat(entries)
+    return matrix * matrix.transpose()
+
+
 def _gram_of_floats(data: Sequence[np.ndarray]) -> fmpq_mat:
     """Cut each column into whole pieces of a few bits, and let BLAS multiply those."""
     places = [(j, power) for j, column in enumerate(data) for power in _powers(column)]
+    if len(places) > _MOST_PIECES:
+        raise PrecisionError(_TOO_VARIED)
     products = np.zeros((len(places), len(places)), dtype=np.int64)
     for start in range(0, len(data[0]), _BLOCK_ROWS):
         left = np.array([column[start : start + _BLOCK_ROWS] for column in data])
@@ -95,6 +115,6 @@ def _gram_of_floats(data: Sequence[np.ndarray]) -> fmpq_mat:
 
 def _powers(column: np.ndarray) -> range:
     """The powers of two that the pieces count in, from the column's top bit to its last."""
-    exponents = np.frexp(column)[1]
+    exponents = np.frexp(column[column != 0] if column.any() else column)[1]
     top, bottom = int(exponents.max()), int(exponents.min()) - _FLOAT_BITS
     return range(top - _PIECE_BITS, bottom - _PIECE_BITS, -_PIECE_BITS)

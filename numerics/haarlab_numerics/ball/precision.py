@@ -16,7 +16,7 @@ from haarlab_numerics.errors import DomainError, PrecisionError
 MAX_DIGITS = 2000
 TIME_LIMIT = 60.0  # Seconds of CPU time, so that a busy machine gives the same answers.
 GUARD_BITS = 20
-SPARE_BITS = 8192  # The most that cancellation may take, beyond as many bits again as are asked.
+SPARE_BITS = 16384  # The most that cancellation may take, beyond as many bits again as are asked.
 BITS_PER_DIGIT = math.log2(10)
 
 Problem = Callable[[], arb]

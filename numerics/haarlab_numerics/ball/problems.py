@@ -53,7 +53,7 @@ def log_e_t_two_sided(t: Number, df: Number, n_eff: Number, delta: Number) -> Pr
     def problem() -> arb:
         at = partial(closed.log_e_t, _direction(abs(t), df), arb(df), arb(n_eff))
         along, against = at(arb(abs(delta)), log_mgf), at(arb(-abs(delta)), log_mgf)
-        return along + ((against - along).expm1() / 2).log1p()
+        return parts.log_mean(along, against)
 
     return problem
 
@@ -83,14 +83,14 @@ def log_e_t_cauchy(
         return _ZERO
     if is_infinite(t) and df >= 1 and side >= 0:
         return arb.pos_inf
-    rest = 0 if is_infinite(t) else df / (df + t * t)
+    rest = 0 if is_infinite(t) else parts.direction_rest(t, df)
 
     def problem() -> arb:
-        k, s = arb(df + 1), arb(n_eff * scale * scale).sqrt()
+        k, u, s = arb(df + 1), _direction(abs(t), df), arb(n_eff * scale * scale).sqrt()
         if side == 0:
-            return cauchy.two_sided(k, arb(rest), s).log()
-        against = cauchy.against(k, -_direction(abs(t), df), s)
-        return (against if side < 0 else 2 * cauchy.two_sided(k, arb(rest), s) - against).log()
+            return cauchy.two_sided(k, u, arb(rest), s).log()
+        against = cauchy.against(k, -u, s)
+        return (against if side < 0 else 2 * cauchy.two_sided(k, u, arb(rest), s) - against).log()
 
     return problem
 

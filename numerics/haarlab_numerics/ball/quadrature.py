@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Iterable
 
-from flint import acb, arb
+from flint import acb, arb, arb_poly
 
 from haarlab_numerics.ball.precision import check_time
 from haarlab_numerics.errors import PrecisionError
 
 # Above this, Arb's search for Gauss-Legendre nodes, which cannot be interrupted, takes too long.
 _MOST_BITS = 9000
-_PANEL_GROWTH = 4
 
 
 def trapezoid(
@@ -44,46 +43,84 @@ def trapezoid(
     return total / arb(1, aliasing)
 
 
-def half_line(
+def gauss_legendre(
     integrand: Callable[[arb], arb],
     size: Callable[[acb], arb],
     tail: Callable[[arb], arb],
     scale: arb,
     bits: int,
 ) -> arb:
-    """The integral over (0, inf) of a decreasing function that changes little up to `scale`.
+    """The integral over (0, inf) of a function that changes little up to `scale`, by Arb's rule.
 
     `size(box)` bounds the function's modulus on a complex box, and is NaN unless the function
-    is analytic there. `tail(w)` bounds the integral beyond w. Arb's Gauss-Legendre rule takes
-    its error bounds from `size`, on panels that grow until the tail is negligible.
+    is analytic there. `tail(w)` bounds the integral beyond w.
     """
     if bits > _MOST_BITS:
         raise PrecisionError(f"This point needs a quadrature at more than {_MOST_BITS} bits.")
+    raised: list[BaseException] = []
 
     def at(point: acb, analytic: bool) -> acb:
-        check_time()
-        if analytic or point.rel_accuracy_bits() < 16:
-            bound = arb(0, size(point))
-            return acb(bound, bound)
-        return acb(integrand(point.real))
+        # An exception cannot pass through Arb. Zeros make it finish at once.
+        try:
+            if raised:
+                return acb(0)
+            check_time()
+            if analytic or point.rel_accuracy_bits() < 16:
+                bound = arb(0, size(point))
+                return acb(bound, bound)
+            return acb(integrand(point.real))
+        except BaseException as error:
+            raised.append(error)
+            return acb(0)
 
-    if not (scale > 0 and scale.is_finite()):
-        return arb.nan()
-    mantissa, exponent = scale.mid().man_exp()
-    start, end = arb(0), arb(2) ** (exponent + mantissa.bit_length() - 1)
-    goal = arb(2) ** -bits
-    total, least = arb(0), end * integrand(end)
-    if not least > 0:
-        return arb.nan()
-    while True:
-        tolerance = (goal * least).lower()
-        total += acb.integral(at, start, end, rel_tol=goal, abs_tol=tolerance).real
-        if not total > 0:
-            return arb.nan()
-        least = total
-        if (beyond := tail(end)) < tolerance:
+    def panel(start: arb, tolerance: arb) -> tuple[arb, arb]:
+        end = (4 * start).max(scale).mid()
+        area = acb.integral(at, start, end, rel_tol=arb(2) ** -bits, abs_tol=tolerance)
+        if raised:
+            raise raised[0]
+        return area.real, end
+
+    return _half_line(panel, tail, scale * integrand(scale), bits)
+
+
+def taylor(
+    series: Callable[[arb, arb, int], arb_poly],
+    size: Callable[[acb], arb],
+    tail: Callable[[arb], arb],
+    scale: arb,
+    bits: int,
+) -> arb:
+    """As `gauss_legendre`, for a function whose Taylor series cost less than its values.
+
+    `series(centre, radius, n)` is the first n terms, in powers of (w - centre) / radius. Every
+    singularity must be `scale` away from 0, and in the closed left half-plane.
+    """
+
+    def panel(start: arb, tolerance: arb) -> tuple[arb, arb]:
+        radius = (start / 5).max(scale / 16).mid()
+        centre = start + radius
+        # By Cauchy's estimate on a disc four times as wide, term j is at most bound / 4^j.
+        bound = size(acb(centre + arb(0, 4 * radius), arb(0, 4 * radius)))
+        n = magnitude(3 * radius * bound / tolerance) // 2 + 2
+        area = series(centre, radius, n).integral()
+        return radius * (area(1) - area(-1) + arb(0, 3 * bound / 4**n)), centre + radius
+
+    return _half_line(panel, tail, scale * series(scale, scale, 1)(0), bits)
+
+
+def _half_line(
+    panel: Callable[[arb, arb], tuple[arb, arb]], tail: Callable[[arb], arb], guess: arb, bits: int
+) -> arb:
+    """Add panels until the tail is negligible. `guess` only sets the first one's tolerance."""
+    total = start = arb(0)
+    while guess > 0:
+        check_time()
+        tolerance = (guess * arb(2) ** -bits).lower()
+        area, start = panel(start, tolerance)
+        guess = total = total + area
+        if (beyond := tail(start)) < tolerance:
             return total + arb(0, beyond)
-        start, end = end, end * _PANEL_GROWTH
+    return arb.nan()
 
 
 def magnitude(x: arb) -> int:

@@ -48,8 +48,9 @@ def settle(problem: Problem, digits: int) -> tuple[arb, int, Decimal]:
         bits = int(digits * BITS_PER_DIGIT) + extra
         ball = enclose_to_bits(problem, bits + 4)
         if not ball.is_exact() and ball.contains(0):
+            size = ball.rad().str(2, radius=False)
             raise PrecisionError(
-                f"The value cannot be separated from 0: its size is below {ball.abs_upper().str(2, radius=False)}."
+                f"The value cannot be separated from 0: it is within about {size}."
             )
         lowest, highest = _rounded_ends(ball, digits, margin_bits=bits - 1)
         if lowest == highest:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from flint import acb, arb, ctx
 
-from haarlab_numerics.ball.quadrature import half_line, magnitude, trapezoid
+from haarlab_numerics.ball.quadrature import gauss_legendre, magnitude, trapezoid
 from haarlab_numerics.generated import enclosures_arb as parts
 
 
@@ -87,5 +87,5 @@ def incomplete_beta(a: arb, b: arb, x: arb) -> arb:
         return integrand(left) if x < left.exp() else arb.nan()
 
     with ctx.workprec(bits + magnitude(a * (a + 2).log() / rest) + 8):
-        integral = half_line(integrand, size, lambda w: integrand(w) / a, 16 / a, bits)
+        integral = gauss_legendre(integrand, size, lambda w: integrand(w) / a, 16 / a, bits)
         return parts.beta_factor(a, b, x) * integral

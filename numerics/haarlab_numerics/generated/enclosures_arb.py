@@ -8,15 +8,6 @@ from collections.abc import Callable
 from flint import arb
 
 
-def log_e_hotelling(y2: arb, n: arb, d: arb, gamma: arb, hyp1f1: Callable[..., arb]) -> arb:
-    """log_e_hotelling
-
-    Claim: pending
-    Formula: -gamma*n/2 + log(hyp1f1(n/2, d/2, gamma*y2/2))
-    """
-    return hyp1f1(n / 2, d / 2, gamma * y2 / 2).log() - gamma * n / 2
-
-
 def log_e_t_gaussian_against(
     u: arb,
     df: arb,
@@ -107,82 +98,139 @@ def log_e_t_moment_along(
     return 3 * rho.log() / 2 + ((part5 + part4 / part3**part2) / part3).log()
 
 
+def log_e_hotelling(y2: arb, n: arb, d: arb, gamma: arb, hyp1f1: Callable[..., arb]) -> arb:
+    """log_e_hotelling
+
+    Claim: pending
+    Formula: -gamma*n/2 + log(hyp1f1(n/2, d/2, gamma*y2/2))
+    """
+    return hyp1f1(n / 2, d / 2, gamma * y2 / 2).log() - gamma * n / 2
+
+
 def chi_exponent(k: arb, a: arb, u: arb, x: arb) -> arb:
-    """Claim: pending
+    """The log integrand of E exp(a R) over u = log x, without its constant.
+
+    Claim: pending
     Formula: k*u + x*(a - x/2)
     """
     return k * u + x * (a - x / 2)
 
 
-def chi_slope(k: arb, a: arb, x: arb) -> arb:
-    """Claim: pending
-    Formula: k + x*(a - x)
-    """
-    return k + x * (a - x)
-
-
 def chi_log_constant(k: arb) -> arb:
-    """Claim: pending
+    """What chi_exponent leaves out.
+
+    Claim: pending
     Formula: (k/2 - 1)*log(2) + loggamma(k/2)
     """
     return (k / 2 - 1) * arb(2).log() + (k / 2).lgamma()
 
 
+def chi_slope(k: arb, a: arb, x: arb) -> arb:
+    """The derivative of chi_exponent in u.
+
+    Claim: pending
+    Formula: a*x + k - x**2
+    """
+    return a * x + k - x * x
+
+
+def chi_next_coefficient(k: arb, a: arb, j: arb, m0: arb, m1: arb) -> arb:
+    """Taylor coefficient j + 2 of E exp(a R) in a, from the coefficients j and j + 1.
+
+    Claim: pending
+    Formula: (a*j*m1 + a*m1 + j*m0 + k*m0)/((j + 1)*(j + 2))
+    """
+    return (a * j * m1 + a * m1 + j * m0 + k * m0) / ((j + 1) * (j + 2))
+
+
 def kummer_log_term(a: arb, b: arb, u: arb, j: arb) -> arb:
-    """Claim: pending
+    """log of term j of the series that defines 1F1(a; b; exp u), up to a constant.
+
+    Claim: pending
     Formula: j*u + loggamma(a + j) - loggamma(b + j) - loggamma(j + 1)
     """
     return j * u + (a + j).lgamma() - (b + j).lgamma() - (j + 1).lgamma()
 
 
 def kummer_ratio(a: arb, b: arb, z: arb, j: arb) -> arb:
-    """Claim: pending
+    """Term j + 1 over term j.
+
+    Claim: pending
     Formula: z*(a + j)/((b + j)*(j + 1))
     """
     return z * (a + j) / ((b + j) * (j + 1))
 
 
 def beta_integrand(a: arb, b: arb, x: arb, w: arb) -> arb:
-    """Claim: pending
+    """I_x(a, b) is beta_factor times the integral of this over w > 0.
+
+    Claim: pending
     Formula: (-x*exp(-w) + 1)**(b - 1)*exp(-a*w)
     """
     return (1 - x * (-w).exp()) ** (b - 1) * (-a * w).exp()
 
 
 def beta_factor(a: arb, b: arb, x: arb) -> arb:
-    """Claim: pending
+    """The constant of beta_integrand.
+
+    Claim: pending
     Formula: exp(a*log(x) - loggamma(a) - loggamma(b) + loggamma(a + b))
     """
     return (a * x.log() + (a + b).lgamma() - a.lgamma() - b.lgamma()).exp()
 
 
-def cauchy_integrand(k: arb, rest: arb, s: arb, w: arb) -> arb:
-    """Claim: pending
-    Formula: exp(k*log((w + 1)/(rest + w))/2 - s**2*w/2)/sqrt(w + 1)
+def log_mean(larger: arb, smaller: arb) -> arb:
+    """log of the mean of two exponentials.
+
+    Claim: pending
+    Formula: larger + log1p(expm1(-larger + smaller)/2)
     """
-    part1 = w + 1
-    return (k * (part1 / (rest + w)).log() / 2 - s * s * w / 2).exp() / part1.sqrt()
+    return larger + ((smaller - larger).expm1() / 2).log1p()
+
+
+def direction_rest(t: arb, df: arb) -> arb:
+    """1 - u^2, without cancellation.
+
+    Claim: pending
+    Formula: df/(df + t**2)
+    """
+    return df / (df + t * t)
+
+
+def cauchy_integrand(k: arb, u: arb, s: arb, w: arb, shifted: arb, gap: arb) -> arb:
+    """The two-sided factor is cauchy_factor times the integral of this over w > 0, where s =
+    scale sqrt(n_eff), shifted = 1 - u^2 + w and gap = 1 + w.
+
+    Claim: pending
+    Formula: exp(k*log1p(u**2/shifted)/2 - s**2*w/2)/sqrt(gap)
+    """
+    return (k * (u * u / shifted).log1p() / 2 - s * s * w / 2).exp() / gap.sqrt()
 
 
 def cauchy_factor(s: arb) -> arb:
-    """Claim: pending
+    """The constant of cauchy_integrand.
+
+    Claim: pending
     Formula: sqrt(2)*s/(2*sqrt(pi))
     """
     return arb(2).sqrt() * s / (2 * arb.pi().sqrt())
 
 
 def cauchy_integral_at_infinity(k: arb, s: arb) -> arb:
-    """Claim: pending
+    """That integral at u = 1, for k < 2 (DLMF 13.4.4).
+
+    Claim: pending
     Formula: gamma(1 - k/2)*hyperu(1 - k/2, 3/2, s**2/2)
     """
     part1 = 1 - k / 2
     return part1.gamma() * (s * s / 2).hypgeom_u(part1, arb(3) / 2)
 
 
-def half_cauchy_integrand(k: arb, u: arb, s: arb, mu: arb, log_chi_mgf: Callable[..., arb]) -> arb:
-    """Claim: pending
-    Formula: 2*s*exp(-mu**2/2 + L(k, mu*u))/(pi*(mu**2 + s**2))
+def half_cauchy_weight(s: arb, mu: arb) -> arb:
+    """The one-sided factor is the integral of this times E exp(u mu R) over mu > 0.
+
+    Claim: pending
+    Formula: 2*s*exp(-mu**2/2)/(pi*(mu**2 + s**2))
     """
     part1 = mu * mu
-    part2 = 2 * s * (log_chi_mgf(k, mu * u) - part1 / 2).exp()
-    return part2 / (arb.pi() * (part1 + s * s))
+    return 2 * s * (-part1 / 2).exp() / (arb.pi() * (part1 + s * s))

@@ -1,0 +1,109 @@
+"""Proven enclosures, beside Arb's own closed forms."""
+
+import random
+import subprocess
+import sys
+import time
+from functools import partial
+
+import numpy as np
+from flint import arb, ctx
+
+from haarlab_numerics import ball
+
+PEER_BITS = 192  # The least whole number of words that gives 50 digits.
+EASY = (10, 1.1)
+
+
+def arb_closed_form(k, a):
+    """Remark 3 as one would write it for Arb: Tricomi's form for a < 0, else Kummer's."""
+    k, a = arb(k), arb(a)
+    z, upper = a * a / 2, (k + 1) / 2
+    if a < 0:
+        return (z.hypgeom_u(k / 2, 0.5) * upper.gamma() / arb.pi().sqrt()).log()
+    odd = a * arb(2).sqrt() * upper.gamma() / (k / 2).gamma()
+    return (z.hypgeom_1f1(k / 2, 0.5) + odd * z.hypgeom_1f1(upper, 1.5)).log()
+
+
+def seconds(*calls, rounds=5):
+    """The least CPU time of each call, taken in turns."""
+    best = [float("inf")] * len(calls)
+    for _ in range(rounds):
+        for place, call in enumerate(calls):
+            start = time.process_time()
+            call()
+            best[place] = min(best[place], time.process_time() - start)
+    return best
+
+
+def random_points(count):
+    """Log-uniform in k and |a|: half on the whole domain, half where the methods meet."""
+    draw = random.Random(1)
+    for _ in range(count // 2):
+        for top_k, low_a, top_a in ((9, -6, 6), (3, 0, 2)):
+            a = draw.choice([-1, 1]) * 10 ** draw.uniform(low_a, top_a)
+            yield 10 ** draw.uniform(-0.3, top_k), a
+
+
+def against_arb():
+    (easy,) = seconds(partial(arb_closed_form, *EASY), rounds=200)
+    ratios, ours = [], {}
+    for k, a in random_points(2000):
+        calls = [partial(ball.log_chi_mgf, k, a), partial(arb_closed_form, k, a)]
+        # Arb can take minutes for large k, unless one of its two series is short.
+        if k < 3000 or k * a * a < 1e3 or k < abs(a):
+            ours[k, a], peer = seconds(*calls, rounds=3)
+            if peer < 5 * easy and calls[1]().rel_accuracy_bits() >= 167:
+                ratios.append(ours[k, a] / peer)
+        else:
+            (ours[k, a],) = seconds(calls[0], rounds=3)
+    worst = max(ours, key=ours.get)
+    median, most = np.percentile(ratios, [50, 99])
+    print("| L to 50 digits, at 2000 random points | haarlab's time | target |\n|---|---|---|")
+    print(
+        f"| at the {len(ratios)} where Arb is quick and right, over Arb's time there | median "
+        f"{median:.2f}, 99th percentile {most:.2f}, largest {max(ratios):.2f} | 1.5 |"
+    )
+    print(
+        f"| at the slowest, k = {worst[0]:.3g} and a = {worst[1]:.3g}, over Arb's "
+        f"{easy * 1e6:.0f} µs at {EASY} | {ours[worst] / easy:.0f} | 100 |"
+    )
+    print(
+        f"| 100,000 values on one core, from the mean | {np.mean([*ours.values()]) * 1e5:.1f} s | 30 s |"
+    )
+
+
+def by_function():
+    data = np.random.default_rng(1).normal(size=(10**6, 3))
+    calls = {
+        "log_chi_mgf(1000, -10)": (1000, -10),
+        "log_chi_mgf(1e9, 1e6)": (1e9, 1e6),
+        "log_e_t(-10, 299, 300, 0.5)": (-10, 299, 300, 0.5),
+        "log_e_t_gaussian(10, 1e9, 1e9, 1, 'less')": (10, 1e9, 1e9, 1, "less"),
+        "log_e_t_cauchy(2, 9, 10, 1)": (2, 9, 10, 1),
+        "log_e_t_cauchy(2, 9, 10, 1, 'less')": (2, 9, 10, 1, "less"),
+        "log_e_hotelling(1e9, 1e9, 2, 1)": (1e9, 1e9, 2, 1),
+        "log_e_lower_triangular(x, 0.01), x 1e6 by 3": (data, 0.01),
+    }
+    print("\n| call | 50 digits | 1000 digits |\n|---|---|---|")
+    for label, arguments in calls.items():
+        call = partial(getattr(ball, label.partition("(")[0]), *arguments)
+        times = seconds(call, rounds=3) + seconds(partial(call, digits=1000), rounds=1)
+        print(f"| `{label}` |", *(f"{float(f'{each * 1e3:.2g}'):g} ms |" for each in times))
+
+
+def command_line():
+    waits = []
+    for _ in range(5):
+        start = time.perf_counter()
+        words = ["-m", "haarlab", "eval", "log_chi_mgf", "k=1000", "a=-10"]
+        subprocess.run([sys.executable, *words], check=True, capture_output=True)
+        waits.append(time.perf_counter() - start)
+    print(f"\n`haarlab eval log_chi_mgf k=1000 a=-10` answers in {min(waits):.2f} s.")
+
+
+if __name__ == "__main__":
+    ctx.prec = PEER_BITS
+    against_arb()
+    by_function()
+    command_line()
