@@ -47,7 +47,7 @@ def test_two_sample_on_iris():
     assert result.log_e == pytest.approx(stats.nct.logpdf(t, 98, 2.5) - stats.t.logpdf(t, 98))
     assert result.n == 100
     assert result.first_crossing_line == result.first_crossing + 51
-    assert result.notes == ["Left out 50 rows of other groups."]
+    assert result.notes == ["Left out 50 rows of other groups: 'setosa'."]
 
 
 def test_regression_on_iris_is_certified_for_the_decimals():

@@ -37,6 +37,7 @@ def read(folder, content, *names, **options):
         CLEAN.encode("utf-8-sig"),
         ("Größe; café\n" + SEMICOLONS).encode("cp1252"),
         "The dose, and the gain\n\n" + CLEAN,
+        CLEAN.replace("\n2,", "\n2\0,"),
         "dose,,\n,,\n" + CLEAN.replace("\n2", "\n,,\n\n2") + "\n\n",
         CLEAN.replace("id", '"patient\nnumber"'),
     ],

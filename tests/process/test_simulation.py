@@ -8,7 +8,7 @@ from haarlab_numerics import process
 from haarlab_numerics.errors import DomainError
 
 
-@pytest.mark.parametrize(("paths", "length"), [(3, 7000), (700, 60), (17_000, 6)])
+@pytest.mark.parametrize(("paths", "length"), [(3, 7000), (2000, 140), (17_000, 20)])
 @pytest.mark.parametrize(
     "choice",
     [
@@ -21,7 +21,7 @@ def test_simulated_paths_are_the_paths_of_the_same_normals(paths, length, choice
     data = 0.2 + np.random.default_rng(5).standard_normal((length, paths))
     expected = process.t_test(data.T, **choice)
     blocks = process.simulate_t_blocks(paths, length, effect=0.2, seed=5, **choice)
-    np.testing.assert_allclose(np.vstack(list(blocks)).T, expected, rtol=1e-10, atol=1e-10)
+    np.testing.assert_allclose(np.vstack(list(blocks)).T, expected, rtol=1e-11, atol=1e-11)
 
 
 def test_the_summary_is_that_of_the_paths():
@@ -44,10 +44,10 @@ def test_villes_bound_holds_and_is_nearly_tight():
 def test_memory_does_not_grow_with_the_length():
     process.simulate_t(1000, 50, delta=0.3)
     tracemalloc.start()
-    process.simulate_t(1000, 2000, delta=0.3)
+    process.simulate_t(1000, 5000, delta=0.3)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert peak < 1000 * 2000 * 8 / 2
+    assert peak < 1000 * 5000 * 8 / 2
 
 
 @pytest.mark.parametrize("options", [{"paths": 0}, {"paths": 10**9}, {"at": [11]}, {"alpha": 1}])

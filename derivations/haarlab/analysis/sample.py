@@ -84,10 +84,10 @@ class Sample:
         """The rows of the two groups compared, and their labels: by default, in sorted order."""
         labels = self.table[name].unique().sort()
         found = sorted(labels.head(10_000).to_list(), key=str.casefold)
-        shown = ", ".join(repr(label[:40]) for label in found[:6]) + ", ..." * (len(found) > 6)
+        shown = _some(found)
         if levels is None:
             if len(labels) != 2:
-                advice = " Choose two with --levels." * (len(labels) > 2)
+                advice = " Mend the labels, or choose two with --levels." * (len(labels) > 2)
                 raise InputError(
                     f"Column {name!r} needs two groups, and has {len(labels)}: {shown}.{advice}"
                 )
@@ -101,7 +101,8 @@ class Sample:
                 raise InputError(f"Column {name!r} has no group {level!r}.{hint} It has {shown}.")
         chosen = self.table[name].is_in(list(levels))
         others = len(chosen) - int(chosen.sum())
-        notes = self.notes + [f"Left out {_rows(others)} of other groups."] * (others > 0)
+        rest = _some([label for label in found if label not in levels])
+        notes = self.notes + [f"Left out {_rows(others)} of other groups: {rest}."] * (others > 0)
         table, lines = self.table.filter(chosen), self.lines[chosen.to_numpy()]
         return replace(self, table=table, lines=lines, notes=notes), list(levels)
 
@@ -143,6 +144,10 @@ def load(
 
 def _floats(numerals: pl.Series) -> Array:
     return numerals.cast(pl.Float64).to_numpy()
+
+
+def _some(labels: list[str]) -> str:
+    return ", ".join(repr(label[:40]) for label in labels[:6]) + ", ..." * (len(labels) > 6)
 
 
 def _rows(count: int) -> str:

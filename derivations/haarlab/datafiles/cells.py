@@ -36,8 +36,11 @@ class Cells:
         return self.columns[name].str.strip_chars().str.strip_chars('"')
 
     def labels(self, name: str) -> pl.Series:
-        """The cells, and null for a missing one."""
-        return _without(self.text(name), MISSING_LABELS)
+        """The cells, and null for a missing one. Labels that look alike are alike."""
+        text = self.text(name)
+        spellings = text.unique().drop_nulls()
+        labels = _without(spellings.str.normalize("NFC"), MISSING_LABELS)
+        return text.replace(spellings, labels)
 
     def numerals(self, name: str, missing: list[str] = MISSING_NUMBERS) -> pl.Series:
         """The numbers in Python's spelling, every digit kept, and null for a missing one."""

@@ -70,7 +70,7 @@ def _sniff(lines: list[str]) -> tuple[str, str]:
     candidates = [d for d in DELIMITERS if d in first] or [" "] * (" " in first.strip())
     if not candidates:
         return NO_DELIMITER, '"'
-    sample = "".join(lines[:SNIFFED_LINES])[:SNIFFED_CHARACTERS]
+    sample = "".join(lines[:SNIFFED_LINES])[:SNIFFED_CHARACTERS].replace("\0", "")
     dialect = clevercsv.Detector().detect(sample, delimiters=candidates)
     delimiter = (dialect and dialect.delimiter) or candidates[0]
     return delimiter, "'" if first.startswith("'") and first.rstrip().endswith("'") else '"'

@@ -11,10 +11,11 @@ from numpy.typing import NDArray
 from haarlab_numerics.errors import DomainError
 from haarlab_numerics.process.factor import Array
 from haarlab_numerics.process.hypotheses import Choice, Hypotheses
+from haarlab_numerics.process.interpolation import interpolated
 from haarlab_numerics.process.paths import log_threshold
-from haarlab_numerics.process.statistics import evaluate
 
-BLOCK_VALUES = 16384
+BLOCK_VALUES = 1 << 18
+CACHED_VALUES = 1 << 14
 MAX_PATHS = 10**7
 
 
@@ -93,25 +94,37 @@ def simulate_t_blocks(
 def _blocks(
     paths: int, length: int, effect: float, rng: np.random.Generator, hypotheses: Hypotheses
 ) -> Iterator[Array]:
-    # The noise has mean 0 and full rank, so Welford's update needs none of `factor`'s guards.
     total, squares = np.zeros(paths), np.zeros(paths)
-    step = max(1, BLOCK_VALUES // paths)
+    step, piece = max(1, BLOCK_VALUES // paths), max(1, CACHED_VALUES // paths)
     for start in range(0, length, step):
         n = np.arange(start + 1.0, min(start + step, length) + 1.0)[:, None]
-        df = n - 1
-        noise = rng.standard_normal((len(n), paths))
-        totals = _accumulate(noise, total)
-        means = totals * (1 / n)
-        noise -= means
-        noise *= noise
-        noise *= n / np.maximum(df, 1)
-        spreads = _accumulate(noise, squares)
-        total, squares = totals[-1], spreads[-1]
-        means += effect
-        means *= np.sqrt(n * np.maximum(df, 1))
-        with np.errstate(divide="ignore"):
-            means /= np.sqrt(spreads)
-        yield evaluate(hypotheses, means, df, n)
+        t = np.empty((len(n), paths))
+        for first in range(0, len(n), piece):
+            rows = slice(first, first + piece)
+            rng.standard_normal(out=t[rows])
+            total, squares = _turn_into_t(t[rows], n[rows], effect, total, squares)
+        yield interpolated(hypotheses, t, n - 1, n)
+
+
+def _turn_into_t(
+    noise: Array, n: Array, effect: float, total: Array, squares: Array
+) -> tuple[Array, Array]:
+    """Overwrite the noise with running t-statistics, and return the sums to go on from.
+
+    The noise has mean 0 and no ties, so Welford's update needs none of `factor`'s guards.
+    """
+    df = np.maximum(n - 1, 1)
+    totals = _accumulate(noise, total)
+    means = totals * (1 / n)
+    noise -= means
+    noise *= noise
+    noise *= n / df
+    spreads = _accumulate(noise, squares)
+    means += effect
+    means *= np.sqrt(n * df)
+    with np.errstate(divide="ignore"):
+        np.divide(means, np.sqrt(spreads, out=noise), out=noise)
+    return totals[-1], spreads[-1]
 
 
 def _accumulate(terms: Array, carried: Array) -> Array:
