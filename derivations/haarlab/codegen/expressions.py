@@ -4,6 +4,7 @@ SymPy's own printers leave integers to Python's float division and never break a
 keeps numbers exact, and names whatever is repeated or too long for a line.
 """
 
+import itertools
 import keyword
 import re
 from collections import Counter
@@ -67,12 +68,21 @@ class Body:
         for symbol, name in zip(formula.arguments, self.arguments, strict=True):
             self._known[symbol] = Code(name, Binding.NAME)
         where = _needed(formula)
-        names = {symbol: self._fresh(symbol.name) for symbol in where}
         for expression in (*where.values(), *formula.values):
             self._count(expression)
+        names = self._names(where)
         for symbol, meaning in where.items():
             self._known[symbol] = self._assign(self._code(meaning), names[symbol])
         self.results = [self._number(value).text for value in formula.values]
+
+    def _names(self, where: dict[sp.Symbol, sp.Expr]) -> dict[sp.Symbol, str]:
+        """A running total keeps one name, which also frees each array as soon as it is used."""
+        names: dict[sp.Symbol, str] = {}
+        for last, symbol in itertools.pairwise([None, *where]):
+            runs_on = last is not None and last.name == symbol.name and self._uses[last] == 1
+            reuse = runs_on and where[symbol].has(last) and self._uses[where[symbol]] == 1
+            names[symbol] = names[last] if reuse else self._fresh(symbol.name)
+        return names
 
     def _count(self, expression: sp.Basic) -> None:
         self._uses[expression] += 1
@@ -120,6 +130,9 @@ class Body:
             text = repr(float(expression)).replace("e+", "e")
             code = Code(text, Binding.NAME if expression >= 0 else Binding.PRODUCT)
             return self._exact(code)
+        if isinstance(expression, sp.Indexed):
+            sequence, index = self._known[expression.base.label], int(expression.indices[0])
+            return Code(f"{sequence.text}[{index}]", Binding.CALL)
         if isinstance(expression, Relational):
             left, right = map(self._code, expression.args)
             return self._join(left, expression.rel_op, right, Binding.COMPARISON)

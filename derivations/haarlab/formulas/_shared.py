@@ -5,6 +5,7 @@ import sympy as sp
 from haarlab.codegen import MATH, NUMPY
 
 FLOAT64 = (NUMPY, MATH)
+Where = dict[sp.Symbol, sp.Expr]
 
 
 class softplus(sp.Function):

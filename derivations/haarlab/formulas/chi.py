@@ -1,6 +1,7 @@
 """L(k, a) in float64: leading terms that hold for every a, and a small remainder."""
 
-from collections.abc import Callable, Iterator
+import itertools
+from collections.abc import Callable, Iterator, Sequence
 
 import sympy as sp
 from flint import arb, arb_mat, ctx
@@ -8,8 +9,8 @@ from sympy.codegen.cfunctions import log1p
 
 from haarlab.codegen import ARB, Formula, Table, compiled
 from haarlab.formulas import closed_forms
-from haarlab.formulas._shared import FLOAT64
-from haarlab.results.chi_expansion import corrections, w
+from haarlab.formulas._shared import FLOAT64, Where
+from haarlab.results.chi_expansion import corrections, slope_polynomials, w
 
 CLAIM = "chi.uniform-expansion"
 k, h, h0, x = sp.symbols("k h h0 x", positive=True)
@@ -18,7 +19,8 @@ a, a0, b, b0, rise, damped, excess = sp.symbols("a a0 b b0 rise damped excess", 
 # The first order left out is below 2e-15 of L from these k on.
 LONG_SERIES_FROM, LONG_ORDER = 100, 6
 SHORT_SERIES_FROM, SHORT_ORDER = 500, 4
-TABLE_FROM = sp.S.Half
+MEAN_SHIFT, MEAN_ORDER = 18, 13  # E R comes from the expansion at k + MEAN_SHIFT.
+TABLE_FROM, CELL_DEGREE = sp.S.Half, 7
 # Chebyshev nodes in k, and in a for each sign of a. The last coefficients are below NEGLIGIBLE.
 K_NODES, A_NODES, NEGLIGIBLE = 38, {-1: 50, 1: 92}, 2e-17
 
@@ -56,6 +58,7 @@ def formulas() -> Iterator[Formula | Table]:
         FLOAT64,
     )
     yield _leading_rise()
+    yield _mean()
     yield _series("long_series", LONG_ORDER, LONG_SERIES_FROM)
     yield _series("short_series", SHORT_ORDER, SHORT_SERIES_FROM)
     yield Formula(
@@ -67,6 +70,7 @@ def formulas() -> Iterator[Formula | Table]:
         f"{TABLE_FROM} <= k <= {LONG_SERIES_FROM}",
         targets=FLOAT64,
     )
+    yield from _cell_polynomials()
     yield Table(
         "LIMITS",
         (TABLE_FROM, LONG_SERIES_FROM, SHORT_SERIES_FROM),
@@ -101,6 +105,19 @@ def _leading_rise() -> Formula:
     )
 
 
+def _mean() -> Formula:
+    """A difference of log gammas would lose digits at large k."""
+    shifted = sp.Symbol("shifted", positive=True)
+    at_zero = [p.nth(0) * 2 / 4**j for j, p in enumerate(slope_polynomials(MEAN_ORDER))]
+    total, steps = _horner([sp.Float(coefficient, 17) for coefficient in at_zero], x)
+    where = {shifted: k + MEAN_SHIFT, x: 1 / shifted} | steps
+    down = sp.prod((k + i) / (k + i + 1) for i in range(0, MEAN_SHIFT, 2))
+    description = "E R: the slope of L at a = 0 and a larger k, brought down by steps of 2."
+    return Formula(
+        "mean", (k,), sp.sqrt(shifted) * total * down, CLAIM, description, "k > 0", where, FLOAT64
+    )
+
+
 def _series(name: str, last: int, start: int) -> Formula:
     """Horner's rule in w outside and in 1/k inside, so that a single k costs little."""
     terms = corrections(last)
@@ -112,10 +129,43 @@ def _series(name: str, last: int, start: int) -> Formula:
         inner = sp.S.Zero
         for j in range(last, first - 1, -1):
             inner = x * inner + sp.Float(terms[j].nth(power), 17)
-        where[sp.Symbol(f"from_w{power}")] = inner + w * total
-        total = sp.Symbol(f"from_w{power}")
+        meaning, total = inner + w * total, sp.Dummy("total")
+        where[total] = meaning
     description = f"(L - leading) / w, from the orders 2 to {last} in x = 1/k."
     return Formula(name, (k, w), x * total, CLAIM, description, f"k >= {start}", where, FLOAT64)
+
+
+def _cell_polynomials() -> Iterator[Formula | Table]:
+    """Horner's rule written out, which for one point is twice as quick as a loop."""
+    y, c, index = sp.Symbol("y"), sp.IndexedBase("c"), itertools.count()
+    rows = [[c[next(index)] for _ in range(length)] for length in range(CELL_DEGREE + 1, 0, -1)]
+    yield Table("DEGREE", CELL_DEGREE, CLAIM, "The total degree on a cell of the table.")
+    value, where = _horner(rows[0], x)
+    yield Formula(
+        "polynomial_in_one", (x, c.label), value, CLAIM, "The sum of c[i] x^i.", "", where, FLOAT64
+    )
+    inner = [sp.horner(sp.Poly(row[::-1], x)) for row in rows]
+    value, where = _horner(inner, y)
+    arguments = (x, y, c.label)
+    yield Formula(
+        "polynomial_in_two",
+        arguments,
+        value,
+        CLAIM,
+        "The sum over j and then i of the next c times x^i y^j.",
+        "",
+        where,
+        FLOAT64,
+    )
+
+
+def _horner(coefficients: Sequence[sp.Expr], variable: sp.Symbol) -> tuple[sp.Expr, Where]:
+    """A polynomial, with the steps of its running total. The constant term comes first."""
+    where, value = {}, coefficients[-1]
+    for coefficient in coefficients[-2::-1]:
+        total = sp.Dummy("total")
+        where[total], value = value, total * variable + coefficient
+    return value, where
 
 
 def _chebyshev_table(sign: int) -> list[list[float]]:

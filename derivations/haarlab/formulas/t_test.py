@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import sympy as sp
 from sympy.codegen.cfunctions import hypot, log1p
 
-from haarlab.codegen import Formula
+from haarlab.codegen import MATH, Formula
 from haarlab.formulas._shared import FLOAT64
 
 CLAIM = "t-test.haar-integral"
-k, df, c, mean, n_eff = sp.symbols("k df c chi_mean n_eff", positive=True)
+k, df, c, mean, n_eff, ratio = sp.symbols("k df c chi_mean n_eff ratio", positive=True)
 t, z, u, nc, a, delta, delta0 = sp.symbols("t z u nc a delta delta0", real=True)
 
 
@@ -39,6 +39,17 @@ def formulas() -> Iterator[Formula]:
         "The argument a of L, and what the log e-statistic adds to L - max(a, 0)^2 / 2.",
         where={a: sp.sqrt(n_eff) * delta * u},
         targets=FLOAT64,
+    )
+    inner, rest = sp.Symbol("along", real=True), sp.Symbol("rest", positive=True)
+    yield Formula(
+        "t_of_projection",
+        (inner, rest, df),
+        inner * sp.sqrt(ratio),
+        CLAIM,
+        "The t with u = along / sqrt(along^2 + rest).",
+        "rest > 0, df > 0",
+        {ratio: df / rest},
+        (MATH,),
     )
     a0, rise, step = sp.symbols("a0 rise step", real=True)
     yield Formula(
@@ -80,8 +91,8 @@ def formulas() -> Iterator[Formula]:
 
 def _noncentral_t() -> Iterator[Formula]:
     """Completing the square at the mode of the integrand leaves two terms of one sign."""
-    s, small, mode, miss, w, surplus, log_ratio = sp.symbols(
-        "s small_root mode miss w surplus log_ratio", real=True
+    s, small, mode, miss, surplus, log_ratio = sp.symbols(
+        "s small_root mode miss surplus log_ratio", real=True
     )
     yield Formula(
         "nct_mode",

@@ -34,23 +34,50 @@ class Backend:
     elementary: ModuleType  # For sqrt, exp, log and log1p.
     clip: Callable[..., Floats]
     all: Callable[..., Any]
-    least: Callable[..., float]
+    least: Callable[..., Floats]
+    # The cell of a position, out of so many, and where in that cell it is, from 0 to 1.
+    locate: Callable[[Floats, float], tuple[Any, Floats]]
+    # The entries in some columns of a table, row by row.
+    look_up: Callable[[np.ndarray, Any], Any]
 
 
-def _clip(value: float, low: float, high: float) -> float:
-    return low if value < low else high if value > high else value
+@dataclass(frozen=True, slots=True)
+class _Columns:
+    """Fetches a row's entries only when asked, so that they are used while in the cache."""
+
+    table: np.ndarray
+    columns: Any
+
+    def __getitem__(self, row: int) -> Floats:
+        return self.table[row].take(self.columns, mode="clip")
 
 
-def _all(condition: Any) -> Any:
-    return condition.all() if type(condition) is np.ndarray else condition
+def _locate_arrays(position: Floats, cells: float) -> tuple[Any, Floats]:
+    start = np.minimum(np.trunc(position), cells - 1)
+    return start.astype(np.intp), position - start
 
 
-def _least(values: Floats) -> Floats:
-    return values.min() if type(values) is np.ndarray else values
+def _locate_scalar(position: float, cells: float) -> tuple[int, float]:
+    cell = int(position if position < cells else cells - 1)
+    return cell, position - cell
 
 
-ARRAYS = Backend(chi_numpy, t_test_numpy, priors_numpy, hotelling_numpy, np, np.clip, _all, _least)
-SCALARS = Backend(chi_math, t_test_math, priors_math, hotelling_math, math, _clip, bool, float)
+ARRAYS = Backend(
+    *(chi_numpy, t_test_numpy, priors_numpy, hotelling_numpy, np),
+    clip=np.clip,
+    all=lambda condition: condition.all() if type(condition) is np.ndarray else condition,
+    least=lambda values: values.min() if type(values) is np.ndarray else values,
+    locate=_locate_arrays,
+    look_up=_Columns,
+)
+SCALARS = Backend(
+    *(chi_math, t_test_math, priors_math, hotelling_math, math),
+    clip=lambda value, low, high: low if value < low else high if value > high else value,
+    all=bool,
+    least=float,
+    locate=_locate_scalar,
+    look_up=lambda table, cell: table[:, cell].tolist(),
+)
 
 Kernel = Callable[..., Floats]
 

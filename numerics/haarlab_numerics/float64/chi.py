@@ -15,8 +15,7 @@ from haarlab_numerics.generated import domains_numpy as domains
 from haarlab_numerics.generated.chi_tables import LIMITS
 
 TABLE_FROM, LONG_SERIES_FROM, SHORT_SERIES_FROM = LIMITS
-# L is linear in a to all digits below this, and a power of two scales without rounding.
-LINEAR = 2.0**-200
+LINEAR = 1e-60  # Below this, L is a E R to all digits, and the formulas might underflow.
 
 
 def log_chi_mgf(k: ArrayLike, a: ArrayLike) -> Any:
@@ -36,11 +35,6 @@ def damped_rise(on: Backend, k: Floats, a: Floats, a0: Floats, rise: Floats) -> 
     return leading + w * remainder(on, k, a, w) - w0 * remainder(on, k, a0, w0)
 
 
-def mean(on: Backend, k: Floats) -> Floats:
-    """E R, the slope of L at 0. A difference of log gammas would lose digits at large k."""
-    return _log_mgf(on, k, LINEAR) / LINEAR
-
-
 def remainder(on: Backend, k: Floats, a: Floats, w: Floats) -> Floats:
     """(L - leading) / w."""
     least = on.least(k)
@@ -57,7 +51,7 @@ def _log_mgf(on: Backend, k: Floats, a: Floats) -> Floats:
 
 
 def _linear(on: Backend, k: Floats, a: Floats) -> Floats:
-    return a * mean(on, k)
+    return a * on.chi.mean(k)
 
 
 def _kernel(on: Backend, k: Floats, a: Floats) -> Floats:

@@ -5,87 +5,49 @@ but slow to sum, so on first use they are cut into short polynomials on small ce
 """
 
 from functools import cache
-from typing import Any
 
 import numpy as np
 from numpy.polynomial import chebyshev
 
-from haarlab_numerics.float64.backends import SCALARS, Backend, Floats
+from haarlab_numerics.float64.backends import Backend, Floats
 from haarlab_numerics.generated import chi_numpy
-from haarlab_numerics.generated.chi_tables import LIMITS, NEGATIVE, POSITIVE
+from haarlab_numerics.generated.chi_tables import DEGREE, LIMITS, NEGATIVE, POSITIVE
 
-K_CELLS, A_CELLS, DEGREE = 48, 64, 7  # A_CELLS is for each sign of a.
+K_CELLS, A_CELLS = 48, 72  # A_CELLS is for each sign of a.
 _A_STRIDE = 2 * A_CELLS
 
 
 def remainder(on: Backend, k: Floats, a: Floats, w: Floats) -> Floats:
     """(L - leading) / w, for k within the table."""
     k_place, a_place = on.chi.table_places(k, a)
-    a_cell, a_within = _locate(on, (a_place + 1) * A_CELLS, _A_STRIDE)
-    whole = int(k) if on is SCALARS else k.astype(np.intp)
-    if on.all(whole == k):
-        return _horner(_look_up(on, _for_whole_k(), whole * _A_STRIDE + a_cell), a_within)
-    k_cell, k_within = _locate(on, k_place * K_CELLS, K_CELLS)
-    entries = iter(_look_up(on, _for_real_k(), k_cell * _A_STRIDE + a_cell))
-    if on is not SCALARS:
-        k_within = np.broadcast_to(k_within, np.broadcast(k, a).shape)
-    total = next(entries)
-    for degree in _INNER_DEGREES:
-        inner = next(entries)
-        for _ in degree:
-            inner *= k_within
-            inner += next(entries)
-        total *= a_within
-        total += inner
-    return total
-
-
-_INNER_DEGREES = [range(degree) for degree in range(1, DEGREE + 1)]
-
-
-def _locate(on: Backend, position: Floats, cells: int) -> tuple[Any, Floats]:
-    """The cell of a position, and where in that cell it is, from 0 to 1."""
-    if on is SCALARS:
-        cell = int(position) if position < cells else cells - 1
-        return cell, position - cell
-    start = np.minimum(np.trunc(position), cells - 1)
-    return start.astype(np.intp), position - start
-
-
-def _look_up(on: Backend, table: np.ndarray, cell: Any) -> Any:
-    """The coefficients of some cells, one at a time, so that each is used while in the cache."""
-    if on is SCALARS:
-        return table[:, cell].tolist()
-    return (row.take(cell, mode="clip") for row in table)
-
-
-def _horner(coefficients: Any, x: Floats) -> Floats:
-    coefficients = iter(coefficients)
-    total = next(coefficients)
-    for coefficient in coefficients:
-        total *= x
-        total += coefficient
-    return total
+    a_cell, a_within = on.locate((a_place + 1) * A_CELLS, _A_STRIDE)
+    whole, fraction = on.locate(k, LIMITS[1])
+    if on.all(fraction == 0):
+        entries = on.look_up(_for_whole_k(), whole * _A_STRIDE + a_cell)
+        return on.chi.polynomial_in_one(a_within, entries)
+    k_cell, k_within = on.locate(k_place * K_CELLS, K_CELLS)
+    entries = on.look_up(_for_real_k(), k_cell * _A_STRIDE + a_cell)
+    return on.chi.polynomial_in_two(k_within, a_within, entries)
 
 
 @cache
 def _for_whole_k() -> np.ndarray:
-    """For each k and each cell of a, a polynomial's coefficients, the highest first."""
+    """For each k and each cell of a, a polynomial's coefficients."""
     k_places, _ = chi_numpy.table_places(np.maximum(np.arange(LIMITS[1]), 1), 0.0)
     cells = chebyshev.chebvander(2 * k_places - 1, len(_on_cells_of_a()) - 1) @ _on_cells_of_a()
     powers = cells.reshape(-1, DEGREE + 1) @ _to_powers()
-    return np.ascontiguousarray(powers.T[::-1])
+    return np.ascontiguousarray(powers.T)
 
 
 @cache
 def _for_real_k() -> np.ndarray:
-    """For each cell of k and of a, a polynomial in both, in the order that Horner's rule needs."""
+    """For each cell of k and of a, a polynomial in both."""
     cut = _cut(len(_on_cells_of_a()), K_CELLS)
     cells = (cut.T @ _on_cells_of_a()).reshape(K_CELLS, DEGREE + 1, _A_STRIDE, DEGREE + 1)
     cells = cells.transpose(0, 2, 1, 3).reshape(-1, DEGREE + 1, DEGREE + 1)
     degrees = np.arange(DEGREE + 1)
     powers = _to_powers().T @ (cells * (degrees[:, None] + degrees <= DEGREE)) @ _to_powers()
-    return np.array([powers[:, i, j] for j in degrees[::-1] for i in degrees[DEGREE - j :: -1]])
+    return np.array([powers[:, i, j] for j in degrees for i in degrees[: DEGREE + 1 - j]])
 
 
 @cache

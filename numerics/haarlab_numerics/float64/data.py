@@ -1,15 +1,17 @@
 """E-statistics of raw data. Each is a sum of t-test ratios, one for each step of Gram-Schmidt."""
 
+import math
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from haarlab_numerics.errors import DomainError
-from haarlab_numerics.float64.backends import ARRAYS, Floats
-from haarlab_numerics.float64.elementwise import HUGE, real_array, rounded_from_arb
+from haarlab_numerics.float64.backends import Floats
+from haarlab_numerics.float64.elementwise import real_array
 from haarlab_numerics.float64.gram import DependentColumn, Projection, project_last
-from haarlab_numerics.float64.t_test import log_ratio
+from haarlab_numerics.float64.t_test import log_e_t
+from haarlab_numerics.generated.t_test_math import t_of_projection
 
 
 def log_e_lower_triangular(x: ArrayLike, delta: ArrayLike, delta0: ArrayLike = 0.0) -> Any:
@@ -23,18 +25,15 @@ def log_e_lower_triangular(x: ArrayLike, delta: ArrayLike, delta0: ArrayLike = 0
     if not n >= d >= 1:
         raise DomainError(f"x is rank-deficient: it is {n} by {d}, and needs n >= d >= 1.")
     effects = _effects(delta, delta0)
-    if effects[0].shape[-1:] not in ((), (1,), (d,)):
+    if effects.shape[1:][-1:] not in ((), (d,)):
         raise DomainError(f"Each effect needs {d} entries, one for each column of x.")
     try:
-        ones = project_last([x, np.broadcast_to(1.0, (n, 1))])
+        ones = _project(x=x, ones=np.ones((n, 1)))
     except DependentColumn as column:
         raise DomainError(_dependent("x", column.index)) from None
-    effects = [np.broadcast_to(effect, (*effect.shape[:-1], d)) for effect in effects]
-    terms, beyond = _terms(n - np.arange(d, dtype=np.longdouble), ones, *effects)
-    result = np.array(terms.sum(axis=-1), dtype=float)
-    for index in map(tuple, np.argwhere(beyond.any(axis=-1))):
-        result[index] = rounded_from_arb("log_e_lower_triangular", x, *(e[index] for e in effects))
-    return result[()]
+    return sum(
+        _step(n, ones, i, effects[..., i] if effects.ndim > 1 else effects) for i in range(d)
+    )
 
 
 def log_e_regression(
@@ -54,51 +53,54 @@ def log_e_regression(
         raise DomainError(f"The data are rank-deficient: z has {d} columns but only {n} rows.")
     effects = _effects(delta, delta0)
     try:
-        along, left, exponent = project_last([z, y, x])
+        return _step(n, _project(z=z, y=y, x=x), d, effects)
     except DependentColumn as column:
         exact_fit = "The data are rank-deficient: to within rounding, z fits y with no residual."
-        raise DomainError(
-            _dependent("z", column.index) if column.index < d else exact_fit
-        ) from None
-    last_step = Projection(along[-1:], left[-2:], exponent)
-    terms, beyond = _terms(np.longdouble(n - d), last_step, *(e[..., None] for e in effects))
-    result = terms[..., 0].astype(float)
-    for index in map(tuple, np.argwhere(beyond[..., 0])):
-        arguments = (y[:, 0], x[:, 0], z, *(effect[index] for effect in effects))
-        result[index] = rounded_from_arb("log_e_regression", *arguments)
-    return result[()]
+        cause = _dependent("z", column.index) if column.index < d else exact_fit
+        raise DomainError(cause) from None
 
 
-def _terms(k: Floats, column: Projection, *effects: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The ratio at each step, and where it is finite but beyond the range of the kernel."""
-    with np.errstate(all="ignore"):
-        finite = np.isfinite(effects).all(axis=0)
-        scaled = np.ldexp(np.array(effects, dtype=np.longdouble), column.exponent)
-        usual = (abs(scaled) <= HUGE).all(axis=0)
-        before, after = column.left[:-1], column.left[1:]
-        # A column that is used up has no direction, and adds nothing.
-        u = np.where(before > 0, column.along / np.sqrt(before), 0)
-        c = np.where(before > 0, after / before, 1)
-        terms = log_ratio(ARRAYS, k, u, c, before, *np.where(usual, scaled, 0))
-    return np.where(usual, terms, np.nan), finite & ~usual
+def _step(n: int, column: Projection, index: int, effects: np.ndarray) -> Floats:
+    """The t-test of the last column along one of the others, given those before that one."""
+    along, before, after = column.along[index], *column.left[index : index + 2]
+    df = n - index - 1
+    with np.errstate(over="ignore", under="ignore"):
+        delta, delta0 = np.ldexp(effects, column.exponent)
+    if before == 0 or (along == 0 and df * after == 0):
+        # The column is used up, so no effect can be told from another.
+        return log_e_t(0, 1, 1, np.where(np.isfinite(effects).all(axis=0), 0, math.nan))
+    t = t_of_projection(along, after, df) if df * after else math.copysign(math.inf, along)
+    return log_e_t(t, df, before, delta, delta0)
+
+
+def _project(**blocks: np.ndarray) -> Projection:
+    names = [name for name, block in blocks.items() for _ in range(block.shape[1])]
+    columns = np.empty((len(names), max(map(len, blocks.values()))))
+    np.concatenate([block.T for block in blocks.values()], out=columns)
+    largest = np.maximum(columns.max(axis=1), -columns.min(axis=1))
+    for name, size in zip(names, largest.tolist(), strict=True):
+        if not math.isfinite(size):
+            raise DomainError(f"{name} holds a NaN or an infinity.")
+    return project_last(columns, largest)
 
 
 def _matrix(value: ArrayLike, name: str) -> np.ndarray:
-    array = real_array(value, name).astype(float, copy=False)
+    array = real_array(value, name)
     if array.ndim not in (1, 2):
         raise DomainError(f"{name} must be a column or a matrix, but it has {array.ndim} axes.")
-    if not np.isfinite(array).all():
-        raise DomainError(f"{name} holds a NaN or an infinity.")
     return array[:, None] if array.ndim == 1 else array
 
 
-def _effects(delta: ArrayLike, delta0: ArrayLike) -> list[np.ndarray]:
-    effects = [real_array(delta, "delta").astype(float), real_array(delta0, "delta0").astype(float)]
+def _effects(delta: ArrayLike, delta0: ArrayLike) -> np.ndarray:
+    """The two effects, stacked."""
+    pair = real_array(delta, "delta"), real_array(delta0, "delta0")
     try:
-        return list(np.broadcast_arrays(*effects))
+        effects = np.empty((2, *np.broadcast(*pair).shape))
     except ValueError:
-        shapes = " and ".join(str(effect.shape) for effect in effects)
+        shapes = f"{pair[0].shape} and {pair[1].shape}"
         raise DomainError(f"delta and delta0 have the shapes {shapes}, which differ.") from None
+    effects[0], effects[1] = pair
+    return effects
 
 
 def _dependent(name: str, index: int) -> str:

@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -22,7 +21,7 @@ from haarlab_numerics.float64.backends import (
 )
 
 # Each temporary array of a kernel stays in the processor's cache, and memory stays flat.
-BLOCK = 10_000
+BLOCK = 16_000
 # Kernels multiply several arguments together. Within these sizes, that cannot overflow.
 HUGE, TINY = 1e30, 1e-30
 
@@ -53,7 +52,8 @@ class Evaluator:
             try:
                 floats = (*map(float, arguments),)
                 if self.in_range(*floats) and self.in_domain(*floats):
-                    return np.float64(self._usual(SCALARS, *floats))
+                    kernel = self._usual if self.cancelling else self.kernel
+                    return np.float64(kernel(SCALARS, *floats))
             except (ArithmeticError, ValueError):
                 pass
         arrays = [real_array(argument, f"Each argument of {self.name}") for argument in arguments]
@@ -103,16 +103,15 @@ class Evaluator:
         return by_case(on, self.in_domain(*values), self._from_arb, lambda *_: math.nan, *values)
 
     def _from_arb(self, _: Backend, *values: Floats) -> Floats:
-        return np.vectorize(partial(rounded_from_arb, self.name), otypes=[float])(
-            *values, *self.options
-        )
+        """The slow way, one point at a time. NaN where that, too, gives up."""
 
+        def rounded(*point: float) -> float:
+            with suppress(DomainError, PrecisionError):
+                evaluate = getattr(haarlab_numerics.mp, self.name)
+                return float(evaluate(*point, *self.options, digits=17))
+            return math.nan
 
-def rounded_from_arb(name: str, *arguments: Any) -> float:
-    """The slow way, for points beyond a kernel's range. NaN where that, too, gives up."""
-    with suppress(DomainError, PrecisionError):
-        return float(getattr(haarlab_numerics.mp, name)(*arguments, digits=17))
-    return math.nan
+        return np.vectorize(rounded, otypes=[float])(*values)
 
 
 def real_array(value: Any, subject: str) -> np.ndarray:

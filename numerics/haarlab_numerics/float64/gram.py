@@ -1,30 +1,31 @@
-"""The triangular factor of a data matrix, right to rounding however collinear the columns are.
+"""Gram-Schmidt on a data matrix, right to rounding however collinear the columns are.
 
 A QR factorisation in float64 loses eight digits on data of mean 1e8 and spread 1. Here each column
-is cut into slices of a few bits, whose products BLAS adds up without any rounding. The Gram matrix
-is then known exactly, and is factored in Python's integers.
+is cut into slices of a few bits, whose products BLAS adds up without rounding. The Gram matrix is
+then known to as many bits as it needs, and is factored in Python's integers.
 """
 
-from collections.abc import Sequence
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 # Two slices multiply to 40 bits, and 2^12 such products add to less than 2^53.
 _SLICE_BITS, _ROWS = 20, 2**12
-# Bits below these, counted from a column's largest entry, are too small to matter to data that
-# pass the test of rank.
-_SLICES = 6
-_UNIT = 2 ** (2 * _SLICES * _SLICE_BITS)
-# A column is dependent if its residual is shorter than 2^-51 of it: the size of its own rounding.
-_RANK_BITS = 51
+_ROWS_IN_INT64 = 2**7 * _ROWS
+# Slices to try, and the bits that all columns together may then lose by cancellation.
+_EXACT = 6
+_ATTEMPTS = ((2, 10), (3, 30), (_EXACT, math.inf))
+# A residual of 2^-51 of its column is no more than the column's own rounding.
+_RANK_BITS = 2 * 51
+_UNIT = 1 << 240  # The Gram matrix counts in 1 / _UNIT, which six slices just fill.
 
 
 class Projection(NamedTuple):
     """A last column against the orthonormalised columns before it, in units of 2^exponent."""
 
-    along: np.ndarray  # Its coordinate along each.
-    left: np.ndarray  # Its squared length before each is taken off it, and after the last.
+    along: list[float]  # Its coordinate along each.
+    left: list[float]  # Its squared length before each is taken off it, and after the last.
     exponent: int
 
 
@@ -35,52 +36,67 @@ class DependentColumn(Exception):
         self.index = index
 
 
-def project_last(blocks: Sequence[np.ndarray]) -> Projection:
-    """Gram-Schmidt on finite matrices set side by side. Only the last column may be dependent."""
-    sizes = [np.maximum(block.max(axis=0), -block.min(axis=0)) for block in blocks]
-    exponents = np.frexp(np.concatenate(sizes))[1]
-    gram = _exact_gram(blocks, exponents)
-    lengths = gram.diagonal().copy()
-    along, left = [], [_real(gram[-1, -1])]
-    for index in range(len(gram) - 1):
-        pivot, row = gram[index, index], gram[index, index + 1 :]
-        if pivot << 2 * _RANK_BITS <= lengths[index]:
-            raise DependentColumn(index)
-        gram[index + 1 :, index + 1 :] -= np.outer(row, row) // pivot
-        along.append(_real(row[-1]) / np.sqrt(_real(pivot)))
-        left.append(_real(max(gram[-1, -1], 0)))
-    return Projection(np.array(along), np.array(left), int(exponents[-1]))
+def project_last(columns: np.ndarray, largest: np.ndarray) -> Projection:
+    """`columns` holds one column a row, and `largest` their largest absolute values.
+
+    Only the last column may be dependent.
+    """
+    exponents = np.frexp(largest)[1]
+    for slices, spare_bits in _ATTEMPTS:
+        along, left, lost = _eliminate(_gram(columns, exponents, slices))
+        if sum(lost) <= spare_bits:
+            break
+    if len(lost) < len(columns):
+        raise DependentColumn(len(lost) - 1)
+    return Projection(along, left, int(exponents[-1]))
 
 
-def _real(units: int) -> np.longdouble:
-    """In long double, because the e-statistic of a large sample may cancel a few digits."""
-    return np.longdouble(units) / float(_UNIT)
+def _eliminate(gram: list[list[int]]) -> tuple[list[float], list[float], list[float]]:
+    """Gaussian elimination up to the first dependent column, with the bits that each one lost."""
+    lengths = [row[index] for index, row in enumerate(gram)]
+    rows = [row[index:] for index, row in enumerate(gram)]  # The upper triangle is enough.
+    along: list[float] = []
+    left: list[float] = []
+    lost: list[float] = []
+    for length in lengths:
+        left.append(max(rows[-1][0], 0) / _UNIT)
+        top, *rows = rows
+        pivot = top[0]
+        if pivot << _RANK_BITS <= length:
+            return along, left, [*lost, math.inf]
+        lost.append(math.log2(length / pivot))
+        if rows:
+            along.append(top[-1] / _UNIT / math.sqrt(pivot / _UNIT))
+        rows = [
+            [entry - top[i] * above // pivot for entry, above in zip(row, top[i:], strict=True)]
+            for i, row in enumerate(rows, 1)
+        ]
+    return along, left, lost
 
 
-def _exact_gram(blocks: Sequence[np.ndarray], exponents: np.ndarray) -> np.ndarray:
+def _gram(columns: np.ndarray, exponents: np.ndarray, count: int) -> list[list[int]]:
     """The Gram matrix of the columns scaled to below 1, as integer multiples of 1 / _UNIT."""
-    width = len(exponents)
+    width, length = columns.shape
     gram = np.zeros((width, width), dtype=object)
-    # int64 holds the sums over this many rows.
-    for first in range(0, len(blocks[0]), 2**7 * _ROWS):
-        sums = np.zeros((2 * _SLICES - 1, width, width), dtype=np.int64)
-        for start in range(first, min(first + 2**7 * _ROWS, len(blocks[0])), _ROWS):
-            columns = np.vstack([block[start : start + _ROWS].T for block in blocks])
-            slices = _slices(np.ldexp(columns, _SLICE_BITS - exponents[:, None], order="C"))
-            products = (slices @ slices.T).astype(np.int64).reshape(-1, width, len(slices))
-            for depth, row in enumerate(products):
-                sums[depth : depth + len(products)] += row.reshape(width, -1, width).swapaxes(0, 1)
-        for depth, total in enumerate(sums[::-1]):
-            gram += total.astype(object) << depth * _SLICE_BITS
-    return gram
+    for first in range(0, length, _ROWS_IN_INT64):
+        sums = np.zeros((2 * count - 1, width, width), dtype=np.int64)
+        for start in range(first, min(first + _ROWS_IN_INT64, length), _ROWS):
+            slices = _slices(columns[:, start : start + _ROWS], exponents, count)
+            products = np.rint(slices @ slices.T).astype(np.int64)
+            for depth, row in enumerate(products.reshape(count, width, count, width)):
+                sums[depth : depth + count] += row.swapaxes(0, 1)
+        for depth, total in enumerate(sums.astype(object), 2):
+            gram += total * (_UNIT >> depth * _SLICE_BITS)
+    return gram.tolist()
 
 
-def _slices(rest: np.ndarray) -> np.ndarray:
-    """Whole numbers of at most _SLICE_BITS bits: the rows' leading digits, then the next ones."""
-    slices = np.empty((_SLICES, *rest.shape))
-    used = 0
-    while used == 0 or (used < _SLICES and rest.any()):
-        rest -= np.rint(rest, out=slices[used])
+def _slices(columns: np.ndarray, exponents: np.ndarray, count: int) -> np.ndarray:
+    """The columns' leading bits as whole numbers, then the next ones, and last all that is left."""
+    slices = np.empty((count, *columns.shape))
+    rest = np.ldexp(columns, _SLICE_BITS - exponents[:, None], out=slices[-1])
+    for whole in slices[:-1]:
+        rest -= np.rint(rest, out=whole)
         rest *= 2.0**_SLICE_BITS
-        used += 1
-    return slices[:used].reshape(-1, rest.shape[1])
+    if count == _EXACT:  # Dropping bits this small harms less than rounding their products.
+        np.rint(rest, out=rest)
+    return slices.reshape(-1, columns.shape[1])

@@ -89,7 +89,7 @@ def _nct(on: Backend, t: Floats, df: Floats, nc: Floats) -> Floats:
         lambda on, _, k, mode, t, df: on.t_test.nct_log_ratio(k, mode, on.t_test.log_c(t, df)),
         *(surplus, k, mode, t, df),
     )
-    leading = on.t_test.nct_leading(df, a, mode, miss, surplus, log_ratio, chi.mean(on, k))
+    leading = on.t_test.nct_leading(df, a, mode, miss, surplus, log_ratio, on.chi.mean(k))
     return leading + w * chi.remainder(on, k, a, w)
 
 

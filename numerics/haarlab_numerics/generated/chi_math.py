@@ -59,57 +59,87 @@ def leading_damped_rise(k: float, a: float, a0: float, rise: float) -> tuple[flo
     return part3 + math.log1p(excess0) / 2 - math.log1p(excess) / 2, b / h, b0 / h0
 
 
+def mean(k: float) -> float:
+    """E R: the slope of L at a = 0 and a larger k, brought down by steps of 2.
+
+    Claim: chi.uniform-expansion
+    Formula: k*sqrt(shifted)*(k + 2)*(k + 4)*(k + 6)*(k + 8)*(k + 10)*(k + 12)*(k + 14)*(k +
+    16)*(_total*x + 1.0)/((k + 1)*(k + 3)*(k + 5)*(k + 7)*(k + 9)*(k + 11)*(k + 13)*(k +
+    15)*(k + 17))
+    Domain: k > 0
+    """
+    shifted = k + 18
+    x = 1 / shifted
+    total = -104.76295737309556
+    total = total * x - 2.0040485486970283
+    total = total * x + 7.8234564838930964
+    total = total * x + 0.2223893366754055
+    total = total * x - 0.8558453023433685
+    total = total * x - 0.03987276554107666
+    total = total * x + 0.15001296997070312
+    total = total * x + 0.0132598876953125
+    total = total * x - 0.0487060546875
+    total = total * x - 0.01025390625
+    total = total * x + 0.0390625
+    total = total * x + 0.03125
+    total = total * x - 0.25
+    part1 = k * math.sqrt(shifted) * (k + 2) * (k + 4) * (k + 6) * (k + 8) * (k + 10)
+    part2 = (k + 1) * (k + 3) * (k + 5) * (k + 7) * (k + 9) * (k + 11) * (k + 13)
+    part3 = part1 * (k + 12) * (k + 14) * (k + 16) * (total * x + 1.0)
+    return part3 / (part2 * (k + 15) * (k + 17))
+
+
 def long_series(k: float, w: float) -> float:
     """(L - leading) / w, from the orders 2 to 6 in x = 1/k.
 
     Claim: chi.uniform-expansion
-    Formula: from_w1*x
+    Formula: _total*x
     Domain: k >= 100
     """
     x = 1 / k
-    from_w15 = -0.8425394694010416
-    from_w14 = from_w15 * w - 0.82763671875
-    from_w13 = from_w14 * w + 4.684295654296875
-    from_w12 = from_w13 * w * x + 4.59228515625 * x + 0.27587890625
-    from_w11 = from_w12 * w + 0.269775390625 - 10.810882568359375 * x
-    from_w10 = from_w11 * w - 10.571875 * x - 1.20703125
-    part1 = from_w10 * w * x + x * (13.278750949435764 * x - 1.176513671875)
-    from_w9 = part1 - 0.1199001736111111
-    from_w8 = from_w9 * w + x * (12.9423828125 * x + 2.0693359375) - 0.1171875
-    from_w7 = from_w8 * w + x * (2.00830078125 - 9.203085763113839 * x) + 0.3828125
+    total = -0.8425394694010416
+    total = total * w - 0.82763671875
+    total = total * w + 4.684295654296875
+    total = total * w * x + 4.59228515625 * x + 0.27587890625
+    total = total * w + 0.269775390625 - 10.810882568359375 * x
+    total = total * w - 10.571875 * x - 1.20703125
+    part1 = total * w * x + x * (13.278750949435764 * x - 1.176513671875)
+    total = part1 - 0.1199001736111111
+    total = total * w + x * (12.9423828125 * x + 2.0693359375) - 0.1171875
+    total = total * w + x * (2.00830078125 - 9.203085763113839 * x) + 0.3828125
     part2 = x * (x * (-8.92919921875 * x - 1.724609375) + 0.3723958333333333)
-    from_w6 = from_w7 * w * x + part2 + 0.078125
-    part3 = x * (x * (3.474322509765625 * x - 1.66357421875) - 0.428515625)
-    from_w5 = from_w6 * w + part3 + 0.078125
-    part4 = from_w5 * w + x * (x * (3.34814453125 * x + 0.68994140625) - 0.4140625)
-    from_w4 = part4 - 0.15625
+    total = total * w * x + part2 + 0.078125
+    part3 = total * w + x * (x * (3.474322509765625 * x - 1.66357421875) - 0.428515625)
+    total = part3 + 0.078125
+    part4 = total * w + x * (x * (3.34814453125 * x + 0.68994140625) - 0.4140625)
+    total = part4 - 0.15625
     part5 = x * (x * (x * (0.659423828125 - 0.6077779134114584 * x) + 0.1875) - 0.15625)
-    from_w3 = from_w4 * w * x + part5 - 0.10416666666666667
+    total = total * w * x + part5 - 0.10416666666666667
     part6 = x * (x * (x * (-0.5791015625 * x - 0.103515625) + 0.1796875) + 0.078125)
-    from_w2 = from_w3 * w + part6 - 0.125
+    total = total * w + part6 - 0.125
     part7 = x * (x * (0.026519775390625 * x - 0.097412109375) - 0.0205078125) + 0.078125
-    from_w1 = from_w2 * w + x * part7 + 0.0625
-    return from_w1 * x
+    total = total * w + x * part7 + 0.0625
+    return total * x
 
 
 def short_series(k: float, w: float) -> float:
     """(L - leading) / w, from the orders 2 to 4 in x = 1/k.
 
     Claim: chi.uniform-expansion
-    Formula: from_w1*x
+    Formula: _total*x
     Domain: k >= 500
     """
     x = 1 / k
-    from_w9 = -0.1199001736111111
-    from_w8 = from_w9 * w - 0.1171875
-    from_w7 = from_w8 * w + 0.3828125
-    from_w6 = from_w7 * w * x + 0.3723958333333333 * x + 0.078125
-    from_w5 = from_w6 * w + 0.078125 - 0.428515625 * x
-    from_w4 = from_w5 * w - 0.4140625 * x - 0.15625
-    from_w3 = from_w4 * w * x + x * (0.1875 * x - 0.15625) - 0.10416666666666667
-    from_w2 = from_w3 * w + x * (0.1796875 * x + 0.078125) - 0.125
-    from_w1 = from_w2 * w + x * (0.078125 - 0.0205078125 * x) + 0.0625
-    return from_w1 * x
+    total = -0.1199001736111111
+    total = total * w - 0.1171875
+    total = total * w + 0.3828125
+    total = total * w * x + 0.3723958333333333 * x + 0.078125
+    total = total * w + 0.078125 - 0.428515625 * x
+    total = total * w - 0.4140625 * x - 0.15625
+    total = total * w * x + x * (0.1875 * x - 0.15625) - 0.10416666666666667
+    total = total * w + x * (0.1796875 * x + 0.078125) - 0.125
+    total = total * w + x * (0.078125 - 0.0205078125 * x) + 0.0625
+    return total * x
 
 
 def table_places(k: float, a: float) -> tuple[float, float]:
@@ -120,3 +150,39 @@ def table_places(k: float, a: float) -> tuple[float, float]:
     Domain: 1/2 <= k <= 100
     """
     return 3 / (4 * math.sqrt(k)) - 3 / 40, a / (2 * math.sqrt(k) + abs(a) + 4)
+
+
+def polynomial_in_one(x: float, c: float) -> float:
+    """The sum of c[i] x^i.
+
+    Claim: chi.uniform-expansion
+    Formula: _total*x + c[0]
+    """
+    total = c[7]
+    total = total * x + c[6]
+    total = total * x + c[5]
+    total = total * x + c[4]
+    total = total * x + c[3]
+    total = total * x + c[2]
+    total = total * x + c[1]
+    return total * x + c[0]
+
+
+def polynomial_in_two(x: float, y: float, c: float) -> float:
+    """The sum over j and then i of the next c times x^i y^j.
+
+    Claim: chi.uniform-expansion
+    Formula: _total*y + x*(x*(x*(x*(x*(x*(x*c[7] + c[6]) + c[5]) + c[4]) + c[3]) + c[2]) +
+    c[1]) + c[0]
+    """
+    total = c[35]
+    total = total * y + x * c[34] + c[33]
+    total = total * y + x * (x * c[32] + c[31]) + c[30]
+    total = total * y + x * (x * (x * c[29] + c[28]) + c[27]) + c[26]
+    total = total * y + x * (x * (x * (x * c[25] + c[24]) + c[23]) + c[22]) + c[21]
+    part1 = x * (x * (x * (x * (x * c[20] + c[19]) + c[18]) + c[17]) + c[16])
+    total = total * y + part1 + c[15]
+    part2 = x * (x * (x * (x * (x * c[14] + c[13]) + c[12]) + c[11]) + c[10]) + c[9]
+    total = total * y + x * part2 + c[8]
+    part3 = x * (x * (x * (x * (x * (x * c[7] + c[6]) + c[5]) + c[4]) + c[3]) + c[2])
+    return total * y + x * (part3 + c[1]) + c[0]

@@ -5,6 +5,9 @@ Written by `haarlab generate` from `haarlab.formulas.chi`. Do not edit.
 
 # fmt: off
 
+# The total degree on a cell of the table. Claim: chi.uniform-expansion.
+DEGREE = 7
+
 # The k from which the table, the long series and the short series hold. Claim: chi.uniform-
 # expansion.
 LIMITS = (

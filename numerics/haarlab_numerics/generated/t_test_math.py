@@ -35,6 +35,17 @@ def tilt_and_penalty(u: float, c: float, n_eff: float, delta: float) -> tuple[fl
     return a, -c * (delta * delta) * n_eff / 2 - min(0, a) ** 2 / 2
 
 
+def t_of_projection(along: float, rest: float, df: float) -> float:
+    """The t with u = along / sqrt(along^2 + rest).
+
+    Claim: t-test.haar-integral
+    Formula: along*sqrt(ratio)
+    Domain: rest > 0, df > 0
+    """
+    ratio = df / rest
+    return along * math.sqrt(ratio)
+
+
 def tilts_and_penalty(
     u: float,
     c: float,

@@ -1,0 +1,149 @@
+"""The float64 evaluators beside what one would write with SciPy.
+
+Times are process CPU time, the best of several interleaved runs.
+"""
+
+import math
+import subprocess
+import sys
+import time
+import tracemalloc
+import warnings
+from functools import partial
+
+import numpy as np
+from scipy import integrate, linalg, special, stats
+
+import haarlab_numerics as hn
+
+RUNS = 7
+SIZE = 200_000
+rng = np.random.default_rng(0)
+
+
+def scipy_chi(k, a):
+    z = a * a / 2
+    mean = math.sqrt(2) * np.exp(special.gammaln((k + 1) / 2) - special.gammaln(k / 2))
+    return np.log(special.hyp1f1(k / 2, 0.5, z) + a * mean * special.hyp1f1((k + 1) / 2, 1.5, z))
+
+
+def scipy_t(t, df, n, delta):
+    return scipy_chi(df + 1, np.sqrt(n) * delta * t / np.sqrt(df + t * t)) - n * delta**2 / 2
+
+
+def scipy_two_sided(t, df, n, delta):
+    z = n * delta**2 * t * t / (df + t * t) / 2
+    return np.log(special.hyp1f1((df + 1) / 2, 0.5, z)) - n * delta**2 / 2
+
+
+def numpy_gaussian(t, df, n, scale):
+    rho = 1 / (1 + n * scale**2)
+    return np.log(rho) / 2 - (df + 1) / 2 * np.log1p(-(1 - rho) * t * t / (df + t * t))
+
+
+def scipy_gaussian_greater(t, df, n, scale):
+    s = np.sqrt(1 - 1 / (1 + n * scale**2)) * t / np.sqrt(df + t * t)
+    tail = special.stdtr(df + 1, s * np.sqrt((df + 1) / (1 - s * s)))
+    return numpy_gaussian(t, df, n, scale) + np.log(2 * tail)
+
+
+def rouder(t, df, n, scale):
+    """Rouder, Speckman, Sun, Morey and Iverson's integral, one quad for each t."""
+
+    def integrand(g, t2):
+        spread = 1 + n * g * scale**2
+        ratio = (1 + t2 / (spread * df)) / (1 + t2 / df)
+        return spread**-0.5 * ratio ** (-(df + 1) / 2) * g**-1.5 * math.exp(-1 / (2 * g))
+
+    areas = [integrate.quad(integrand, 0, np.inf, args=(x * x,))[0] for x in t.tolist()]
+    return np.log(np.array(areas) / math.sqrt(2 * math.pi))
+
+
+def scipy_hotelling(t2, n, d, gamma):
+    return np.log(special.hyp1f1(n / 2, d / 2, gamma * n * t2 / (n - 1 + t2) / 2)) - n * gamma / 2
+
+
+def scipy_lower_triangular(x, delta):
+    n, d = x.shape
+    y = linalg.solve_triangular(np.linalg.cholesky(x.T @ x), x.sum(axis=0), lower=True)
+    left = n - np.cumsum(y * y) + y * y
+    return np.sum(scipy_chi(n - np.arange(d), delta * y) - delta**2 * left / 2)
+
+
+def scipy_regression(y, x, z, delta):
+    both = np.column_stack([x, y])
+    rx, ry = (both - z @ np.linalg.lstsq(z, both)[0]).T
+    a = delta * (rx @ ry) / np.linalg.norm(ry)
+    return scipy_chi(len(z) - z.shape[1], a) - delta**2 * (rx @ rx) / 2
+
+
+def cases():
+    """The work, what one time stands for, our function, the peer, their arguments, the target."""
+    a = rng.normal(size=SIZE)
+    for low, high, target in ((1, 20, 4), (20, 100, 3), (100, 1000, 8), (1000, 10_000, 25)):
+        k = rng.integers(low, high, SIZE).astype(float)
+        yield f"L, whole k in [{low}, {high})", SIZE, hn.log_chi_mgf, scipy_chi, (k, a), target
+    yield (
+        "L, real k in [0.5, 100)",
+        SIZE,
+        hn.log_chi_mgf,
+        scipy_chi,
+        (rng.uniform(0.5, 100, SIZE), a),
+        2,
+    )
+    for k in (5.0, 5.5, 150.0, 5000.0):
+        yield f"L, one call, k = {k:g}", 1, hn.log_chi_mgf, scipy_chi, (k, 0.7), 0.5
+    t, n = 2 * a, rng.integers(5, 300, SIZE).astype(float)
+    few = slice(20_000)
+    yield "nct_logpdf", 20_000, hn.nct_logpdf, stats.nct.logpdf, (t[few], n[few], a[::10]), 2
+    yield "Cauchy prior", 500, hn.log_e_t_cauchy, rouder, (t[:500], 49.0, 50.0, 0.707), 10
+    sample = (t, n - 1, n, 0.3)
+    yield "log_e_t", SIZE, hn.log_e_t, scipy_t, sample, 2
+    yield "log_e_t, one call", 1, hn.log_e_t, scipy_t, (2.1, 29, 30, 0.3), 0.5
+    yield "two-sided", SIZE, hn.log_e_t_two_sided, scipy_two_sided, sample, 2
+    yield "normal prior", SIZE, hn.log_e_t_gaussian, numpy_gaussian, sample, 2
+    greater = partial(hn.log_e_t_gaussian, alternative="greater")
+    yield "normal prior, greater", SIZE, greater, scipy_gaussian_greater, sample, 2
+    yield "Hotelling", SIZE, hn.log_e_hotelling, scipy_hotelling, (t * t + 2, n, 3, 0.1), 2
+    for rows in (100, 100_000):
+        x, effect = rng.normal(size=(rows, 5)), rows**-0.5
+        ours, peer = hn.log_e_lower_triangular, scipy_lower_triangular
+        yield f"lower triangular, {rows} by 5", 1, ours, peer, (x, np.full(5, effect)), 2
+        data = (x[:, 0], x[:, 1], x[:, 2:], effect)
+        yield f"regression, {rows} by 5", 1, hn.log_e_regression, scipy_regression, data, 2
+
+
+def seconds(function, arguments, repeats):
+    start = time.process_time()
+    for _ in range(repeats):
+        function(*arguments)
+    return (time.process_time() - start) / repeats
+
+
+def main():
+    warnings.simplefilter("ignore")  # The peers overflow.
+    print("| work | haarlab, ns | peer, ns | speed-up | target | peer agrees to 1e-9 |")
+    print("|---|--:|--:|--:|--:|--:|")
+    for work, count, ours, peer, arguments, target in cases():
+        agree = np.mean(np.isclose(peer(*arguments), ours(*arguments), rtol=1e-9, atol=1e-9))
+        repeats = math.ceil(0.005 / seconds(ours, arguments, 3))
+        runs = [[seconds(f, arguments, repeats) for f in (ours, peer)] for _ in range(RUNS)]
+        mine, theirs = np.min(runs, axis=0) / count * 1e9
+        print(
+            f"| {work} | {mine:,.0f} | {theirs:,.0f} | {theirs / mine:.2f} | {target} | {agree:.0%} |"
+        )
+
+    a = rng.normal(size=10**7)
+    tracemalloc.start()
+    result = hn.log_e_t(a, 29, 30, 0.3)
+    print(
+        f"\nPeak memory for 1e7 values: {tracemalloc.get_traced_memory()[1] / result.nbytes:.2f} times the output."
+    )
+    tracemalloc.stop()
+    program = "import time; t = time.process_time(); import haarlab_numerics; print(time.process_time() - t)"
+    best = min(float(subprocess.check_output([sys.executable, "-c", program])) for _ in range(3))
+    print(f"Import, NumPy included: {best:.2f} s.")
+
+
+if __name__ == "__main__":
+    main()
