@@ -1,0 +1,221 @@
+"""What is assumed at a place in a formula, and the signs that follow from it.
+
+Every answer presumes that the expression is defined and real; `definedness` sees to that.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache, reduce
+
+import sympy as sp
+
+from haarlab.proof.binders import Binder, binder, free
+from haarlab.proof.functions import hyp1f1, hyperu, incomplete_beta
+from haarlab.proof.terms import distribute, factors, terms
+
+Signs = frozenset[int]
+ANY, ZERO = frozenset({-1, 0, 1}), frozenset({0})
+POSITIVE, NEGATIVE = frozenset({1}), frozenset({-1})
+NONNEGATIVE, NONPOSITIVE, NONZERO = ANY - NEGATIVE, ANY - POSITIVE, ANY - ZERO
+# The signs of left - right that each relation allows.
+ALLOWED = {
+    ">": POSITIVE,
+    ">=": NONNEGATIVE,
+    "<": NEGATIVE,
+    "<=": NONPOSITIVE,
+    "==": ZERO,
+    "!=": NONZERO,
+}
+_CHAIN_LENGTH = 4  # how many assumed inequalities one conclusion may combine
+
+
+@dataclass(frozen=True)
+class Facts:
+    """Assumed signs of expressions, and matrices assumed to be positive definite."""
+
+    bounds: tuple[tuple[sp.Expr, Signs], ...] = ()
+    definite: frozenset[sp.MatrixExpr] = frozenset()
+
+    @property
+    def symbols(self) -> frozenset[sp.Basic]:
+        return frozenset().union(*(free(e) for e, _ in self.bounds), *map(free, self.definite))
+
+    def with_sign(self, expression: sp.Expr, signs: Signs) -> "Facts":
+        expression = distribute(expression)
+        if expression.is_integer and signs in (POSITIVE, NEGATIVE):
+            expression, signs = expression - min(signs), signs | ZERO
+        if expression.is_infinite or (expression, signs) in self.bounds:
+            return self
+        return replace(self, bounds=(*self.bounds, (expression, signs)))
+
+    def without(self, variable: sp.Basic) -> "Facts":
+        return Facts(
+            tuple(bound for bound in self.bounds if variable not in free(bound[0])),
+            frozenset(matrix for matrix in self.definite if variable not in free(matrix)),
+        )
+
+    def inside(self, bound: Binder) -> "Facts":
+        """The facts under a binder. An integral's variable lies strictly between its limits."""
+        inner = self.without(bound.variable)
+        if not bound.limits or bound.variable in free(sp.Tuple(*bound.limits)):
+            return inner
+        low, high = bound.limits
+        if not bound.is_discrete and not self.ordered(low, high):
+            if not self.ordered(high, low):
+                return inner
+            low, high = high, low
+        signs = NONNEGATIVE if bound.is_discrete else POSITIVE
+        if low != -sp.oo:
+            inner = inner.with_sign(bound.variable - low, signs)
+        return inner if high == sp.oo else inner.with_sign(high - bound.variable, signs)
+
+    def signs(self, expression: sp.Expr) -> Signs:
+        """The signs that the expression may take; all three when nothing is known."""
+        return _signs(sp.sympify(expression), self, _CHAIN_LENGTH)
+
+    def positive(self, expression: sp.Expr) -> bool:
+        return self.signs(expression) <= POSITIVE
+
+    def nonnegative(self, expression: sp.Expr) -> bool:
+        return self.signs(expression) <= NONNEGATIVE
+
+    def nonzero(self, expression: sp.Expr) -> bool:
+        return self.signs(expression) <= NONZERO
+
+    def ordered(self, low: sp.Expr, high: sp.Expr) -> bool:
+        """Whether low <= high, where either may be infinite."""
+        return low == -sp.oo or high == sp.oo or self.nonnegative(high - low)
+
+    def entail(self, relation: sp.Basic) -> bool:
+        """Whether a relation follows as it is written. `algebra.holds` tries harder."""
+        if not relation.is_Relational:
+            return relation is sp.true
+        return self.signs(relation.lhs - relation.rhs) <= ALLOWED[relation.rel_op]
+
+
+def times(left: Signs, right: Signs) -> Signs:
+    return frozenset(a * b for a in left for b in right)
+
+
+def _plus(left: Signs, right: Signs) -> Signs:
+    if any(a * b < 0 for a in left for b in right):
+        return ANY
+    return frozenset(a or b for a in left for b in right)
+
+
+@lru_cache(maxsize=1 << 16)
+def _signs(expression: sp.Expr, facts: Facts, chain: int) -> Signs:
+    signs = ANY
+    for clue in _clues(expression, facts, chain):
+        signs &= clue
+        if len(signs) <= 1:
+            break
+    return signs
+
+
+def _clues(expression: sp.Expr, facts: Facts, chain: int) -> Iterator[Signs]:
+    if expression.is_Atom or expression.is_number:
+        yield _by_assumptions(expression)
+    else:
+        yield _by_structure(expression, facts, chain)
+    if chain:
+        yield from _by_bounds(expression, facts, chain)
+    if expression.is_Add and chain == _CHAIN_LENGTH:
+        yield _by_shifting(expression, facts)
+        parts = factors(expression)
+        if len(parts) > 1 or parts[0][1] != 1:
+            of_parts = (_of_whole_power(_signs(b, facts, chain - 1), p) for b, p in parts)
+            yield reduce(times, of_parts)
+
+
+def _by_assumptions(expression: sp.Expr) -> Signs:
+    excluded = {
+        1: expression.is_extended_nonpositive,
+        0: expression.is_extended_nonzero,
+        -1: expression.is_extended_nonnegative,
+    }
+    return frozenset(sign for sign, impossible in excluded.items() if not impossible)
+
+
+def _by_shifting(expression: sp.Expr, facts: Facts) -> Signs:
+    # A positive whole number is at least 1.
+    whole = [s for s in free(expression) if s.is_Symbol and s.is_integer and s.is_positive]
+    for symbol in sorted(whole, key=sp.default_sort_key):
+        facts = facts.with_sign(symbol, POSITIVE)
+    return _signs(expression, facts, _CHAIN_LENGTH - 1) if whole else ANY
+
+
+def _by_bounds(expression: sp.Expr, facts: Facts, chain: int) -> Iterator[Signs]:
+    # Subtract the multiple of an assumed expression that removes one term.
+    if not facts.bounds:
+        return
+    own = {part: number for number, part in (t.as_coeff_Mul() for t in terms(expression))}
+    for bound, signs in facts.bounds:
+        shared = (t.as_coeff_Mul() for t in terms(bound))
+        for multiple in {
+            own[part] / number for number, part in shared if part in own and part != 1
+        }:
+            rest = distribute(expression) - distribute(multiple * bound)
+            yield _plus(times(_by_assumptions(multiple), signs), _signs(rest, facts, chain - 1))
+
+
+def _of_whole_power(base: Signs, power: sp.Expr) -> Signs:
+    if power.is_even:
+        signs = frozenset(map(abs, base))
+    else:
+        signs = base if power.is_odd else base | frozenset(map(abs, base))
+    return signs if power.is_positive else signs - ZERO if power.is_negative else signs | POSITIVE
+
+
+def _by_structure(expression: sp.Expr, facts: Facts, chain: int) -> Signs:
+    def of(part: sp.Expr) -> Signs:
+        return _signs(part, facts, chain)
+
+    arguments = expression.args
+    if bound := binder(expression):
+        return _of_binder(bound, facts, chain)
+    match expression:
+        case sp.Add():
+            return reduce(_plus, map(of, arguments))
+        case sp.Mul():
+            return reduce(times, map(of, arguments))
+        case sp.Pow(base=base, exp=power):
+            if power.is_integer:
+                return _of_whole_power(of(base), power)
+            return (
+                POSITIVE
+                if of(base) <= POSITIVE
+                else NONNEGATIVE
+                if of(base) <= NONNEGATIVE
+                else ANY
+            )
+        case sp.exp() | sp.cosh() | sp.erfc():
+            return POSITIVE
+        case sp.Abs():
+            return frozenset(map(abs, of(arguments[0])))
+        case sp.sign() | sp.erf() | sp.atan() | sp.sinh() | sp.tanh() | sp.asinh():
+            return of(arguments[0])
+        case sp.log():
+            return of(arguments[0] - 1)
+        case sp.gamma() | sp.beta() | hyperu() | incomplete_beta():
+            return POSITIVE if all(of(part) <= POSITIVE for part in arguments) else ANY
+        case hyp1f1():
+            return POSITIVE if all(of(part) <= NONNEGATIVE for part in arguments) else ANY
+    return _by_assumptions(expression)
+
+
+def _of_binder(bound: Binder, facts: Facts, chain: int) -> Signs:
+    body = _signs(bound.body, facts.inside(bound), chain)
+    if bound.kind is sp.Product:
+        finite = sp.oo not in bound.limits and -sp.oo not in bound.limits
+        return body | POSITIVE if finite and body <= NONNEGATIVE else ANY
+    if not (body <= NONNEGATIVE or body <= NONPOSITIVE):
+        return ANY
+    if not bound.limits:
+        return body or ANY
+    low, high = bound.limits
+    length = sp.oo if low == -sp.oo or high == sp.oo else high - low + int(bound.is_discrete)
+    if low == high and not bound.is_discrete:
+        return ZERO
+    # An empty range makes the facts inside contradictory, and `body` may then be empty too.
+    return times(body or ZERO, _signs(length, facts, chain))

@@ -1,0 +1,31 @@
+"""The rules: with the normal form and the table of integrals, the trusted base.
+
+docs/rules.md lists them. A rule is general; a result of a paper is a claim, to use with `by`.
+"""
+
+from haarlab.proof.rules.differential import differential_equation
+from haarlab.proof.rules.factors import cholesky_entries, same_factor, solve_triangular
+from haarlab.proof.rules.integrals import exchange_integrals, known_integral, substitute
+from haarlab.proof.rules.jacobians import substitute_matrix, triangular_jacobian
+from haarlab.proof.rules.lemmas import by, by_reverse
+from haarlab.proof.rules.quadratic import complete_square, gaussian_vector, split_integral
+from haarlab.proof.rules.rearranging import simplify, telescope
+
+__all__ = [
+    "by",
+    "by_reverse",
+    "cholesky_entries",
+    "complete_square",
+    "differential_equation",
+    "exchange_integrals",
+    "gaussian_vector",
+    "known_integral",
+    "same_factor",
+    "simplify",
+    "solve_triangular",
+    "split_integral",
+    "substitute",
+    "substitute_matrix",
+    "telescope",
+    "triangular_jacobian",
+]
