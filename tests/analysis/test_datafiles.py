@@ -26,6 +26,8 @@ def read(folder, content, *names, **options):
         SEMICOLONS,
         SEMICOLONS.replace("1200", "1.200"),
         "sep=;\n" + SEMICOLONS,
+        SEMICOLONS.replace("id;", "name, initials;"),
+        CLEAN.replace("id,", "id; unique,"),
         CLEAN.replace("1200.75", '"1,200.75"'),
         CLEAN.replace(",", ";"),
         CLEAN.replace(",", "\t").encode("utf-16"),

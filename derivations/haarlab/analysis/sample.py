@@ -49,6 +49,8 @@ class Sample:
     source: str
     unit: str
     table: pl.DataFrame
+    """Numerals, and a group's labels."""
+    floats: pl.DataFrame
     lines: NDArray[np.int64]
     notes: list[str] = field(default_factory=list)
     left_out: int = 0
@@ -60,12 +62,14 @@ class Sample:
         """A column, or the difference of two. The origin None is the column's first value."""
         plus, less = self.table[name], None if minus is None else self.table[minus]
         origin = Decimal(plus[0]) if origin is None else origin
-        a, b = _floats(plus), 0.0 if less is None else _floats(less)
+        a = self.floats[name].to_numpy()
+        b = 0.0 if minus is None else self.floats[minus].to_numpy()
         values, magnitude = a - b - float(origin), np.abs(a) + np.abs(b) + abs(float(origin))
         largest = magnitude.max()
         if 1 < largest < 1e19 and largest > CANCELLATION * np.abs(values).max():
             fixed = plus.cast(FIXED_POINT) - pl.Series([f"{origin:f}"]).cast(FIXED_POINT)
-            values = _floats(fixed if less is None else fixed - less.cast(FIXED_POINT))
+            fixed = fixed if less is None else fixed - less.cast(FIXED_POINT)
+            values = fixed.cast(pl.Float64).to_numpy()
             magnitude = np.abs(values)
         label = repr(name) if minus is None else f"{name!r} - {minus!r}"
         return Variable(label, values, magnitude, plus, less, origin)
@@ -103,8 +107,12 @@ class Sample:
         others = len(chosen) - int(chosen.sum())
         rest = _some([label for label in found if label not in levels])
         notes = self.notes + [f"Left out {_rows(others)} of other groups: {rest}."] * (others > 0)
-        table, lines = self.table.filter(chosen), self.lines[chosen.to_numpy()]
-        return replace(self, table=table, lines=lines, notes=notes), list(levels)
+        return replace(self.only(chosen), notes=notes), list(levels)
+
+    def only(self, rows: pl.Series) -> "Sample":
+        """The rows that a mask keeps."""
+        table, floats = self.table.filter(rows), self.floats.filter(rows)
+        return replace(self, table=table, floats=floats, lines=self.lines[rows.to_numpy()])
 
 
 def load(
@@ -118,16 +126,18 @@ def load(
         raise InputError(f"Column {repeated[0]!r} is named twice.")
     cells = datafiles.read(data, names, decimal=decimal)
     columns = {name: cells.numerals(name) for name in numbers}
-    for name, numerals in columns.items():
-        huge = (numerals.cast(pl.Float64).abs() > 1e300).arg_true()
+    floats = pl.DataFrame(columns).cast(pl.Float64)
+    for name in numbers:
+        huge = (~floats[name].is_between(-1e300, 1e300)).arg_true()
         if huge.len():
             raise cells.error(name, huge[0], "is not a number between -1e300 and 1e300")
     if group is not None:
         columns[group] = cells.labels(group)
     table = pl.DataFrame(columns)
     missing = {name: count for name in names if (count := table[name].null_count())}
+    sample = Sample(cells.source, cells.unit, table, floats, cells.lines)
     if not missing:
-        return Sample(cells.source, cells.unit, table, cells.lines)
+        return sample
 
     complete = table.select(pl.all_horizontal(pl.all().is_not_null())).to_series()
     counts = ", ".join(f"{count:,} in {name!r}" for name, count in missing.items())
@@ -138,12 +148,7 @@ def load(
         f"Left out {_rows(len(dropped))} with missing values ({counts}), "
         f"the first at {cells.unit} {dropped[0]}."
     )
-    table, lines = table.filter(complete), cells.lines[complete.to_numpy()]
-    return Sample(cells.source, cells.unit, table, lines, [note], len(dropped), missing)
-
-
-def _floats(numerals: pl.Series) -> Array:
-    return numerals.cast(pl.Float64).to_numpy()
+    return replace(sample.only(complete), notes=[note], left_out=len(dropped), missing=missing)
 
 
 def _some(labels: list[str]) -> str:

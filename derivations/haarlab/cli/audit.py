@@ -41,7 +41,7 @@ def command(function: str, subject: str, assignments: tuple[str, ...], **options
     """
     import json
 
-    from haarlab.cli.eval import find_function, read_assignments
+    from haarlab.arguments import find_function, read_assignments
     from haarlab.reference import audit, audit_results
     from haarlab.reference.findings import FAULTS
 

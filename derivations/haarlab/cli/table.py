@@ -39,7 +39,7 @@ def command(
       haarlab table log_chi_mgf k=1,2,10:1e6:6:log a=-10:10:21 -o chi.csv
       haarlab table log_e_t_cauchy --hard --digits 20 -o cauchy.json
     """
-    from haarlab.cli.eval import find_function, read_assignments
+    from haarlab.arguments import find_function, read_assignments
     from haarlab.reference.executors import dask_cluster
     from haarlab.reference.table import write_table
 

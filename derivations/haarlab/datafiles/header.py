@@ -5,8 +5,6 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import clevercsv
-
 from haarlab.errors import InputError, did_you_mean
 
 MAX_TITLE_LINES = 200
@@ -68,11 +66,13 @@ def _sniff(lines: list[str]) -> tuple[str, str]:
     """The delimiter and quote of a table. The delimiter must occur in its first line."""
     first = lines[0] if lines else ""
     candidates = [d for d in DELIMITERS if d in first] or [" "] * (" " in first.strip())
-    if not candidates:
-        return NO_DELIMITER, '"'
-    sample = "".join(lines[:SNIFFED_LINES])[:SNIFFED_CHARACTERS].replace("\0", "")
-    dialect = clevercsv.Detector().detect(sample, delimiters=candidates)
-    delimiter = (dialect and dialect.delimiter) or candidates[0]
+    delimiter = candidates[0] if candidates else NO_DELIMITER
+    if len(candidates) > 1:
+        import clevercsv  # Slow to load, and most headers leave no choice.
+
+        sample = "".join(lines[:SNIFFED_LINES])[:SNIFFED_CHARACTERS].replace("\0", "")
+        dialect = clevercsv.Detector().detect(sample, delimiters=candidates)
+        delimiter = (dialect and dialect.delimiter) or delimiter
     return delimiter, "'" if first.startswith("'") and first.rstrip().endswith("'") else '"'
 
 

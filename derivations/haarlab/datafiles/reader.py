@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-import chardet
 import numpy as np
 import polars as pl
 
@@ -45,6 +44,7 @@ def read(
     if header.quote.encode() in body:  # A quoted cell may run over several lines.
         breaks = table.select(pl.sum_horizontal(pl.all().str.count_matches("\n", literal=True)))
         lines[1:] += breaks.to_series().cum_sum().to_numpy()[:-1]
+    del body
     filled = table.select((pl.all().str.strip_chars() != "").fill_null(False))
     if (extra := filled.to_series(-1).arg_true()).len():
         raise InputError(
@@ -69,14 +69,18 @@ def _utf8(path: Path) -> bytes:
         content = file.read() if path.is_file() else file.read(MAX_BYTES >> 2)
         if file.read(1):
             raise InputError(f"{path} gives over {MAX_BYTES >> 32} GiB. Save it as a file first.")
-    if not content.strip():
+    if not content or content.isspace():
         raise InputError(f"{path} is empty.")
-    encoding = chardet.detect(content)["encoding"]
-    if encoding is None:
-        raise InputError(f"{path} is not a text file. Save it as CSV.")
-    # A byte that does not decode stays visible, and distinct from other bytes.
-    text = content.decode("utf-8" if encoding == "ascii" else encoding, "backslashreplace")
-    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").encode()
+    if not content.isascii() or b"\0" in content:
+        import chardet  # Slow to load, and most files are ASCII.
+
+        encoding = chardet.detect(content)["encoding"]
+        if encoding is None:
+            raise InputError(f"{path} is not a text file. Save it as CSV.")
+        # A byte that does not decode stays visible, and distinct from other bytes.
+        text = content.decode("utf-8" if encoding == "ascii" else encoding, "backslashreplace")
+        content = text.removeprefix("\ufeff").encode()
+    return content.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in content else content
 
 
 def _positions(

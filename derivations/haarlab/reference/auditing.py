@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from haarlab.cli.eval import find_function
+from haarlab.arguments import find_function
 from haarlab.errors import InputError
 from haarlab.reference import subject
 from haarlab.reference.executors import run_all

@@ -1,6 +1,7 @@
 """Hand work to a `concurrent.futures` executor: local processes, a Dask cluster, or any other."""
 
 import itertools
+import logging
 import multiprocessing
 import os
 import signal
@@ -104,7 +105,7 @@ def dask_cluster(address: str) -> Iterator[tuple[Executor, int]]:
         client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"Cannot reach a Dask scheduler at {address}: {error}") from error
-    with client:
+    with _quiet("distributed"), client:
         try:
             client.wait_for_workers(1, timeout=CONNECT_SECONDS)
         except TimeoutError as error:
@@ -112,4 +113,18 @@ def dask_cluster(address: str) -> Iterator[tuple[Executor, int]]:
         try:
             yield client.get_executor(pure=False), min(MAX_WORKERS, sum(client.nthreads().values()))
         except (CancelledError, distributed.KilledWorker) as error:
-            raise ConnectionError(f"The Dask cluster at {address} gave up: {error}") from error
+            raise ConnectionError(
+                f"The Dask cluster at {address} dropped the work. Run the same command to go on."
+            ) from error
+
+
+@contextmanager
+def _quiet(library: str) -> Iterator[None]:
+    """Dask logs pages of tracebacks about a lost connection, which one line here reports."""
+    logger = logging.getLogger(library)
+    level = logger.level
+    logger.setLevel(logging.CRITICAL + 1)
+    try:
+        yield
+    finally:
+        logger.setLevel(level)

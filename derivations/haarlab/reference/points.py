@@ -11,7 +11,7 @@ from decimal import Context, Decimal, DecimalException
 from functools import lru_cache
 from typing import Any
 
-from haarlab.cli.eval import _array as read_array
+from haarlab.arguments import read_array
 from haarlab.errors import InputError, did_you_mean
 from haarlab_numerics.ball.exact import read
 from haarlab_numerics.catalog import Argument, Function

@@ -13,7 +13,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from haarlab.cli.eval import find_function
+from haarlab.arguments import find_function
 from haarlab.errors import InputError
 from haarlab.files import require_writable, whole_file
 from haarlab.reference.executors import run_all
