@@ -80,8 +80,6 @@ class Compiler:
         if inner:
             body = literal(part.func, body, *inner)
         if isinstance(part, sp.Product):
-            if outer.has(sp.oo, -sp.oo):
-                return self(literal(sp.exp, literal(sp.Sum, literal(sp.log, body), outer)))
             return Product(literal(sp.Product, body, outer), self)
         if isinstance(part, sp.Sum):
             return Sum(literal(sp.Sum, body, outer), self)

@@ -2,16 +2,18 @@
 
 import math
 from collections.abc import Callable
-from functools import cached_property
+from dataclasses import replace
+from functools import cached_property, partial
 
 import sympy as sp
 from flint import acb, arb, ctx, fmpq
 
+from haarlab.numeric.extrapolation import extrapolated_sum, period_of
 from haarlab.numeric.failures import Divergent, Undecided
 from haarlab.numeric.functions import NAN, ZERO
 from haarlab.numeric.landmarks import Landmarks
 from haarlab.numeric.nodes import Compile, Function, Node, Scope
-from haarlab.numeric.places import Place, Sampler
+from haarlab.numeric.places import GUARD_BITS, Place, Sampler
 from haarlab.numeric.quadrature import MAX_CELLS, integrate
 from haarlab.numeric.waves import Tail, Wave, Window, agreed, waves_of
 
@@ -23,6 +25,8 @@ class OverRange(Node):
 
     def __init__(self, expression: sp.Expr, compile: Compile) -> None:
         body, (self.variable, *limits) = expression.args
+        endless = sp.Tuple(*limits).has(sp.oo, -sp.oo)
+        self.rigorous = not (endless or isinstance(expression, sp.Integral))
         self.body, self.lower, self.upper = map(compile, (body, *limits))
         super().__init__(expression, (self.body, self.lower, self.upper))
         self.free = (self.body.free - {self.variable}) | self.lower.free | self.upper.free
@@ -61,6 +65,8 @@ class OverRange(Node):
         return Place(lambda: node.value(scope).real)
 
     def _sampler(self, scope: Scope, bind: Callable[[], Function] | None = None) -> Sampler:
+        if not self.body.rigorous:
+            scope = replace(scope, in_a_nest=True)
         inner = scope.finer(1)
         bind = bind or (lambda: self.body.function_of(self.variable, inner))
         return Sampler(bind, scope, nested=not self.body.rigorous)
@@ -83,8 +89,6 @@ class OverRange(Node):
 
 
 class Integral(OverRange):
-    rigorous = False
-
     def _between(self, scope: Scope, lower: Place, upper: Place) -> acb:
         if lower.near == upper.near or self.lower is self.upper:
             return ZERO
@@ -103,15 +107,43 @@ class Integral(OverRange):
             cuts.insert(1, Place.exactly(0))
         total = ZERO
         for direction, end in ((-1, 0), (1, -1)):
-            if not cuts[end].finite and self.waves:
+            if cuts[end].finite:
+                continue
+            if self.waves is None:
+                found = self._by_periods(scope, cuts[end - direction], direction)
+            else:
                 tail = Tail(self.waves, self.variable, scope, direction, discrete=False)
-                if (found := self._oscillating(tail, cuts[end - direction])) is not None:
-                    cuts[end], value = found
-                    total += value
-        finder = (
-            (lambda a, b: self.landmarks.between(scope, a, b)) if self.landmarks.others else None
-        )
-        return total + integrate(self._sampler(scope), cuts, finder)
+                found = self._oscillating(tail, cuts[end - direction])
+            if found is not None:
+                cuts[end], value = found
+                total += value
+        return total + self._plain(scope, cuts)
+
+    def _plain(self, scope: Scope, cuts: list[Place]) -> acb:
+        finder = partial(self.landmarks.between, scope) if self.landmarks.others else None
+        return integrate(self._sampler(scope), cuts, finder)
+
+    def _by_periods(self, scope: Scope, last: Place, direction: int) -> tuple[Place, acb] | None:
+        """A tail such as that of |sin x| / x^2, as the series of its periods."""
+        period = period_of(self.body.expression, self.variable)
+        if period is None:
+            return None
+        fine = scope.finer(scope.digits + 10)  # Extrapolation costs about half of the digits.
+
+        def edge(n: int) -> Place:
+            return Place(lambda: direction * n * abs(self.compile(period).value(fine).real))
+
+        def piece(n: int) -> acb:
+            a, b = (edge(n), edge(n + 1))[::direction]
+            return self._plain(fine, [a, *self.landmarks.between(fine, a, b), b])
+
+        periods_inside = (last.near / edge(1).near).max(arb(0))
+        if not periods_inside < 1000:
+            return None
+        first = int(float(periods_inside)) + 2 + scope.second_opinion
+        with ctx.workprec(fine.bits + GUARD_BITS):
+            tail = extrapolated_sum(piece, first, scope)
+        return edge(first), tail
 
     def _oscillating(self, tail: Tail, last: Place) -> tuple[Place, acb] | None:
         """Where the tail starts, and its integral. None if plain quadrature will do."""

@@ -23,21 +23,27 @@ _INWARDS = [2.0**-k for k in (60, 40, 25, 15, 10, 7)] + [(k + 0.37) / 41 for k i
 
 
 class Landmarks:
-    """The zeros, in one variable, of the telling parts of an expression."""
+    """The zeros, in one variable, of the telling parts of an expression.
 
-    def __init__(self, expression: sp.Basic, variable: sp.Symbol, compile: Compile) -> None:
+    With `quick`, parts that hold special functions are not searched.
+    """
+
+    def __init__(
+        self, expression: sp.Basic, variable: sp.Symbol, compile: Compile, quick: bool = False
+    ) -> None:
         self.variable = variable
         self.polynomials: list[list[Node]] = []
         self.others: list[Node] = []
         known = expression.free_symbols
-        factors = (f for probe in _probes(expression, variable, False) for f in _factors(probe))
+        probes = _probes(expression, variable, known, False)
+        factors = (f for probe in probes for f in _factors(probe))
         for factor in dict.fromkeys(factors):
             if not factor.has(variable) or not factor.free_symbols <= known:
                 continue
             with suppress(Undecided):  # A derivative may hold a function with no evaluator.
                 if coefficients := _coefficients(factor, variable):
                     self.polynomials.append([compile(c) for c in coefficients])
-                elif (node := compile(factor)).rigorous:
+                elif (node := compile(factor)).rigorous and (node.quick or not quick):
                     self.others.append(node)
 
     def between(self, scope: Scope, lower: Place, upper: Place) -> list[Place]:
@@ -154,32 +160,33 @@ def _factors(probe: sp.Expr) -> Iterator[sp.Expr]:
         yield probe
 
 
-def _probes(part: sp.Basic, x: sp.Symbol, in_sum: bool) -> Iterator[sp.Expr]:
+def _probes(part: sp.Basic, x: sp.Symbol, known: set, in_sum: bool) -> Iterator[sp.Expr]:
     """Expressions whose zeros are landmarks of `part`. `in_sum` if something could mask it."""
     if not part.has(x):
         return
     if isinstance(part, sp.Integral):
         # An inner integral has a kink where a landmark of its integrand crosses a limit.
         inner, *ends = part.limits[0]
-        for probe in _probes(part.function, x, in_sum):
+        for probe in _probes(part.function, x, known, in_sum):
             for end in ends:
                 if probe.has(inner) and not end.has(sp.oo, -sp.oo):
                     yield probe.xreplace({inner: evaluated(end)})
     for argument in part.args:
-        yield from _probes(argument, x, in_sum or part.is_Add)
+        yield from _probes(argument, x, known, in_sum or part.is_Add)
     if part.is_Mul and in_sum and sum(factor.has(x) for factor in part.args) > 1:
-        yield from _slope(evaluated(part), x)  # Its peak may hide under the other terms.
+        yield from _slope(part, x, known)  # Its peak may hide under the other terms.
     for telling in _telling(part):
         if telling.has(x):
             telling = evaluated(telling)
-            yield from _slope(telling, x)
+            yield from _slope(telling, x, known)
             if in_sum or not isinstance(part, sp.exp):
                 yield telling
 
 
-def _slope(expression: sp.Expr, x: sp.Symbol) -> Iterator[sp.Expr]:
-    if not expression.has(sp.Integral, sp.Sum, sp.Product, sp.Derivative, sp.Piecewise):
-        yield expression.diff(x)
+def _slope(expression: sp.Expr, x: sp.Symbol, known: set) -> Iterator[sp.Expr]:
+    costly = expression.has(sp.Integral, sp.Sum, sp.Product, sp.Derivative, sp.Piecewise)
+    if not costly and expression.free_symbols <= known:
+        yield evaluated(expression).diff(x)
 
 
 def _telling(part: sp.Basic) -> list[sp.Expr]:

@@ -27,6 +27,8 @@ class Scope:
     deadline: float = math.inf
     #: Use other nodes, cuts and windows throughout, to confirm an earlier result.
     second_opinion: bool = False
+    #: Inside a multiple integral, where the cost of each variable multiplies.
+    in_a_nest: bool = False
 
     @property
     def bits(self) -> int:
@@ -38,7 +40,7 @@ class Scope:
 
     def where(self, symbol: sp.Symbol, value: fmpq | acb) -> "Scope":
         values = {**self.values, symbol: value}
-        return Scope(values, self.digits, self.deadline, self.second_opinion)
+        return Scope(values, self.digits, self.deadline, self.second_opinion, self.in_a_nest)
 
     def finer(self, extra_digits: int) -> "Scope":
         return replace(self, digits=self.digits + extra_digits)

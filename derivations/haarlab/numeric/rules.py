@@ -13,6 +13,7 @@ from haarlab.numeric.places import Place, Sampler
 
 COARSE_STEP = 0.5
 FINEST_STEP = 1 / 256
+REMOTE_NODE = 60
 LAST_NODE = 160
 
 
@@ -101,8 +102,11 @@ class DoubleExponential(Cell):
         else:
             raise Undecided("its integrand has a peak too narrow to resolve")
         self.step = COARSE_STEP
-        self.value, self.mass = ZERO, arb(0)
-        self._add([t for t in self.terms if t % COARSE_STEP == 0], kept=0)
+        self.value, self.mass, self.change = ZERO, arb(0), arb(0)
+        self._add(
+            [t for t, term in self.terms.items() if t % COARSE_STEP == 0 and term.is_finite()],
+            kept=0,
+        )
         self.refine()
 
     def _node(self, t: float) -> tuple[Place, arb, arb]:
@@ -155,7 +159,7 @@ class DoubleExponential(Cell):
             elif self.spread * math.sinh(abs(t)) > far_enough:
                 break
             walked.append(t)
-            if abs(t) == 20:
+            if abs(t) == REMOTE_NODE:
                 self._require_no_divergence(walked, side)
         return last_that_matters + side * COARSE_STEP
 
@@ -169,30 +173,38 @@ class DoubleExponential(Cell):
             speeds = [_stretch(t, self.spread, ctx.prec)[1] for t in last]
             terms = [term / speed for term, speed in zip(terms, speeds, strict=True)]
         for parts in ([term.real for term in terms], [term.imag for term in terms]):
-            if sign(parts[0]) and all(b / a > 1 - 1e-14 for a, b in pairwise(parts)):
+            earlier, later = ((b / a).log() for a, b in pairwise(parts))
+            # A logarithm can make x^(-1 + 1e-9) rise for a long way. A power rises faster in t.
+            lasting = abs(last[-1]) >= REMOTE_NODE or later > 1.5 * earlier or abs(later) < 1e-14
+            if earlier > -1e-14 and later > -1e-14 and lasting:
                 at_upper = side > 0 if self.lower.finite else side < 0
                 end = (self.upper if at_upper else self.lower).near
                 where = end.str(6, radius=False) if end.is_finite() else "infinity"
                 real = all(term.imag.contains(0) for term in terms)
                 raise Divergent(f"diverges at {_tidy(where)}", sign(parts[0]) if real else 0)
 
+    def _density(self, t: float) -> arb:
+        """The modulus of the integrand, with v as the variable."""
+        term = self._term(t)
+        return size(term / _stretch(t, self.spread, ctx.prec)[1]) if term.is_finite() else arb(0)
+
     def _recentre(self) -> bool:
         """Climb the highest peak. If the coarse nodes straddle it, make it the centre.
 
         Arb never underflows, so the nodes beside a peak stand out however far below it they are.
         """
-        top, step = max(self.terms, key=lambda t: size(self.terms[t])), COARSE_STEP
+        top, step = max(list(self.terms), key=self._density), COARSE_STEP
         if self.terms[top].contains(0):
             return False
+        for side in (-step, step):  # The edge of a plateau is no peak.
+            ratios = (self._density(top + side * share) / self._density(top) for share in (1, 0.5))
+            if all(0.5 < ratio < 2 for ratio in ratios):
+                return False
         while step > 1e-12:
-            beside = (top - step, top + step)
-            heights = [
-                size(term) if (term := self._term(t)).is_finite() else arb(0) for t in beside
-            ]
-            height = size(self.terms[top])
-            if max(heights) > height:
-                top = beside[heights[1] > heights[0]]
-            elif heights[0] * heights[1] * 50 > height**2:
+            height, below, above = (self._density(top + k * step) for k in (0, -1, 1))
+            if max(below, above) > height:
+                top += step if above > below else -step
+            elif below * above * 50 > height**2:
                 break
             step /= 2
         if step >= COARSE_STEP / 4:
@@ -214,7 +226,12 @@ class DoubleExponential(Cell):
         if not total.is_finite():
             raise Undecided("its integrand has no value at some point of the range")
         value = self.value * kept + total * self.step
-        self.error, self.value = size(value - self.value), value
+        change = size(value - self.value)
+        self.error = change
+        if self.sample.scope.in_a_nest and self.step < 0.25 and change < self.change / 10**5:
+            # The digits double with each step. Trusting half of that saves a step in each variable.
+            self.error = (change * change / self.change).mid()
+        self.change, self.value = change, value
         self.mass = self.mass * kept + mass * self.step
 
     def refine(self) -> bool:

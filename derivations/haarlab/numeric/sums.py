@@ -4,15 +4,17 @@ import math
 from collections.abc import Iterator
 
 import sympy as sp
-from flint import acb, arb
+from flint import acb, arb, ctx
 
 from haarlab.numeric.balls import size, widened
+from haarlab.numeric.extrapolation import extrapolated_sum
 from haarlab.numeric.failures import Divergent, Undecided
 from haarlab.numeric.functions import ONE, ZERO
 from haarlab.numeric.integrals import OverRange
-from haarlab.numeric.nodes import Compile, Scope
-from haarlab.numeric.places import Place, Sampler
+from haarlab.numeric.nodes import Scope
+from haarlab.numeric.places import GUARD_BITS, Place, Sampler
 from haarlab.numeric.waves import Tail, agreed
+from haarlab.reading.literal import literal
 
 MAX_TERMS = 2_000_000
 PLAIN_TERMS = 1500
@@ -35,22 +37,31 @@ def _indices(first: int, stop: int, scope: Scope) -> Iterator[int]:
 
 
 class Product(OverRange):
-    """A finite product. With reversed limits it is a reciprocal, as in SymPy."""
+    """With reversed limits it is a reciprocal, as in SymPy."""
 
     def _between(self, scope: Scope, lower: Place, upper: Place) -> acb:
+        if not (lower.finite and upper.finite):
+            return self._by_logarithms(scope)
         first, stop = _whole(lower), _whole(upper) + 1
         factor = self.body.function_of(self.variable, scope)
         indices = _indices(min(first, stop), max(first, stop), scope)
         product = math.prod((factor(acb(n)) for n in indices), start=ONE)
         return product if first <= stop else 1 / product
 
+    def _by_logarithms(self, scope: Scope) -> acb:
+        body, limits = self.expression.args
+        try:
+            return self.compile(literal(sp.Sum, literal(sp.log, body), limits)).value(scope).exp()
+        except Divergent as divergence:
+            if divergence.sign < 0:
+                return ZERO
+            if divergence.sign > 0:
+                raise Divergent("diverges", 1) from None
+            raise Undecided("the logarithms of its factors have no sum") from None
+
 
 class Sum(OverRange):
     """With reversed limits it is minus the sum over the gap, as in SymPy."""
-
-    def __init__(self, expression: sp.Expr, compile: Compile) -> None:
-        self.rigorous = not expression.args[1].has(sp.oo, -sp.oo)
-        super().__init__(expression, compile)
 
     def _between(self, scope: Scope, lower: Place, upper: Place) -> acb:
         if lower.finite and upper.finite:
@@ -85,9 +96,16 @@ class Sum(OverRange):
         try:
             return self._windowed(terms, max(clear, 8))
         except Undecided:
-            if stop is None:
+            if stop is not None:
+                return terms.total(stop)
+            # Extrapolation sees only the first terms, which must be like all the rest.
+            if clear - first > 200 or not terms.height(clear + 64) < terms.height(clear + 8):
                 raise
-            return terms.total(stop)
+        fine = scope.finer(scope.digits + 10)
+        with ctx.workprec(fine.bits + GUARD_BITS):
+            terms = _Terms(self._sampler(fine), first, direction)
+            start = max(clear, 8) + 3 * scope.second_opinion
+            return terms.total(start) + extrapolated_sum(terms.at, start, scope)
 
     def _where_negligible(self, terms: "_Terms", clear: int) -> int | None:
         """An index past which nothing is left, judged by probes at doubling distances."""

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 import sympy as sp
 from flint import acb, arb, ctx
 
-from haarlab.numeric.balls import size
+from haarlab.numeric.balls import log2, size
 from haarlab.numeric.failures import Divergent, Undecided
 from haarlab.numeric.functions import ZERO
 from haarlab.numeric.nodes import Compile, Function, Node, Scope
@@ -145,7 +145,7 @@ class Tail:
     def amplitude(self, distance: arb) -> arb:
         """What the fast waves add to a partial sum, or a partial integral, out there."""
         by_speed: dict[str, acb] = defaultdict(lambda: ZERO)
-        with ctx.workprec(ctx.prec + 600):
+        with ctx.workprec(ctx.prec + 100 + 5 * abs(log2(distance))):
             for wave, turns in self.fast:  # Waves of one frequency may cancel.
                 speed = self._advance(wave, turns, distance, distance + 1)
                 weight = 1 if self.discrete else 1 / speed
@@ -158,6 +158,8 @@ class Tail:
         if far > 0 and not farther.is_finite():
             far, farther = self.amplitude(arb(2**30)), far
         if farther > 0 and farther > far * (1 - 1e-9):
+            if self.amplitude(arb(2**1000)) < farther / 2:
+                raise Undecided("it oscillates, and dies down only very far out")
             raise Divergent("diverges: it oscillates without dying down")
         if not farther <= far * 0.9:
             raise Undecided("it oscillates, and may not die down")
@@ -178,9 +180,10 @@ class Tail:
         if self.discrete and not self.fast:
             length /= 2
         for _ in range(400):
-            shortfall = needed / max(
-                min(self.advances(start, start + length), default=needed), 1e-9
-            )
+            # A phase may speed up or slow down, so its slower end counts.
+            quarters = ((start, start + length / 4), (start + length * 0.75, start + length))
+            slowest = 4 * min((a for q in quarters for a in self.advances(*q)), default=needed)
+            shortfall = needed / max(slowest, 1e-9)
             if shortfall <= 1:
                 return Window(start, length.mid(), depth, self.direction)
             length *= min(max(math.sqrt(shortfall), 1.05), 16)

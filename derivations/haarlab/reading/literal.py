@@ -35,13 +35,6 @@ def evaluated(expression: sp.Basic) -> sp.Basic:
     return expression.func(*map(evaluated, expression.args))
 
 
-def substituted(expression: sp.Basic, values: dict[sp.Basic, sp.Basic]) -> Any:
-    """Like `xreplace`, but nothing is simplified."""
-    if expression in values or not expression.args:
-        return values.get(expression, expression)
-    return literal(expression.func, *(substituted(part, values) for part in expression.args))
-
-
 def packed(expression: sp.Basic) -> Any:
     """Nested tuples that survive pickling, which would simplify the expression itself."""
     return (expression.func, *map(packed, expression.args)) if expression.args else expression

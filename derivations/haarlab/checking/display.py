@@ -1,0 +1,78 @@
+"""Verdicts as text and as HTML. Nothing here decides a status."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+import sympy as sp
+
+from haarlab.proof.status import Status
+
+if TYPE_CHECKING:
+    from haarlab.checking.results import CheckedClaim, CheckedStep
+
+_INDENT = " " * 10
+_COLOURS = {"symbolic": "#0072b2", "numeric": "#007a5a", "open": "#8a6100", "refuted": "#c04a00"}
+
+_HTML = """\
+<div class="haarlab-check">
+{% for claim in claims %}
+<p><b style="color: {{ colours[claim.status] }}">{{ claim.status }}</b> <b>{{ claim.name }}</b></p>
+<table>
+<tr><td></td><td style="text-align: left">{{ formula(claim.chain.expressions[0]) }}</td><td></td></tr>
+{% for step in claim.steps %}
+<tr>
+<td>=</td>
+<td style="text-align: left">{{ formula(claim.chain.expressions[step.number]) }}</td>
+<td style="text-align: left">
+<b style="color: {{ colours[step.status] }}">{{ step.status }}</b> {{ step.reason }}
+{% for line in findings(step) %}<br>{{ line }}{% endfor %}
+{% if step.status == "symbolic" %}
+<details><summary>Derivation</summary>
+{% for line in step.proof %}<div>{{ line.rule }}: \\({{ line.latex }}\\)</div>{% endfor %}
+</details>
+{% endif %}
+</td>
+</tr>
+{% endfor %}
+</table>
+{% endfor %}
+{% if summary %}<p>{{ summary }}</p>{% endif %}
+</div>
+"""
+
+
+def claim_text(claim: "CheckedClaim", proofs: bool = False) -> str:
+    """The status and the name, then each step's reason. A step that does not pass is spelt out."""
+    lines = []
+    for step in claim.steps:
+        lead = f"step {step.number} is {step.status}. " if len(claim.steps) > 1 else ""
+        lines.append(lead + step.reason)
+        if step.status in (Status.REFUTED, Status.OPEN):
+            lines += [f"    {step.left}", f"  = {step.right}"]
+        lines += _findings(step)
+        if proofs and step.status is Status.SYMBOLIC:
+            lines += [f"  {line.rule}: {line.text}" for line in step.proof or ()]
+    title = f"{claim.status:<{len(_INDENT)}}{claim.name}"
+    if claim.status is Status.REFUTED and len(claim.steps) > 1:
+        title += f" (first at step {claim.weakest_step.number} of {len(claim.steps)})"
+    return "\n".join([title, *(_INDENT + line for line in lines)])
+
+
+def _findings(step: "CheckedStep") -> Iterator[str]:
+    if step.witness:
+        yield f"left:  {step.witness['left']}"
+        yield f"right: {step.witness['right']}"
+    if step.hint:
+        yield step.hint
+
+
+def claims_html(claims: Sequence["CheckedClaim"], summary: str = "") -> str:
+    import jinja2
+
+    template = jinja2.Template(_HTML, autoescape=True, trim_blocks=True)
+    helpers = {"colours": _COLOURS, "findings": _findings, "formula": _formula}
+    return template.render(claims=claims, summary=summary, **helpers)
+
+
+def _formula(expression: sp.Expr) -> str:
+    return rf"\(\displaystyle {sp.latex(expression, order='none')}\)"

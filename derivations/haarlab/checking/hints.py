@@ -1,0 +1,208 @@
+"""A guess at the repair of a refuted equation. It rests on sample points, and proves nothing."""
+
+import math
+import time
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from fractions import Fraction
+from itertools import combinations, product
+
+import sympy as sp
+from flint import acb, arb
+
+from haarlab.checking.comparison import Comparer, Kind, Outcome
+from haarlab.checking.points import Point, Region, written
+from haarlab.numeric import Estimate, Evaluator, NoValue
+from haarlab.numeric.evaluation import precision
+from haarlab.reading import evaluated
+
+MAX_CANDIDATES = 30
+FITTED_POINTS = 8
+_CLOSE = 1e-18
+
+Pair = tuple[Point, acb, acb]
+
+
+def hint_for(
+    comparer: Comparer, region: Region, outcomes: list[Outcome], seconds: float
+) -> str | None:
+    deadline = time.process_time() + seconds
+    with precision(4 * comparer.ladder[0] + 200):
+        return _part_of_domain(comparer, region, outcomes, deadline) or _misfit(region, outcomes)
+
+
+def _misfit(region: Region, outcomes: list[Outcome]) -> str | None:
+    """A factor or a term that would make the sides equal at every point."""
+    pairs = [
+        (outcome.point, outcome.left.ball, outcome.right.ball)
+        for outcome in sorted(outcomes, key=lambda outcome: not outcome.fails)
+        if outcome.kind in (Kind.DIFFER, Kind.AGREE)
+        and isinstance(outcome.left, Estimate)
+        and isinstance(outcome.right, Estimate)
+    ]
+    if len(pairs) < (3 if region.symbols else 1):
+        return None
+    agreeing = sum(outcome.kind is Kind.AGREE for outcome in outcomes)
+    pairs = pairs[:FITTED_POINTS] + pairs[FITTED_POINTS:][len(pairs) - FITTED_POINTS - agreeing :]
+    ratios = [(p, a / b) for p, a, b in pairs if not (a.contains(0) and b.contains(0))]
+    excess = [(point, ratio - 1) for point, ratio in ratios]
+    if excess and all(abs(value) < 1e-6 for _, value in excess):
+        largest = max(abs(value).mid() for _, value in excess).str(2, radius=False)
+        return f"It is off by a relative {largest}. Is a constant rounded?"
+    candidates = _candidates(region)
+    if (factor := _fitted(ratios, candidates, region)) not in (None, 0):
+        return f"It is off by the factor {_text(factor)}: multiply the right side by that."
+    if term := _fitted([(point, a - b) for point, a, b in pairs], candidates, region):
+        return f"It is off by the term {_text(term)}: add that to the right side."
+    return None
+
+
+def _text(expression: sp.Expr) -> str:
+    return str(expression).replace("**", "^")
+
+
+def _candidates(region: Region) -> list[sp.Expr]:
+    """What authors drop or double: symbols, and small parts of the sides."""
+    found = [*region.symbols, *(2**symbol for symbol in region.symbols)]
+    for side in (region.equation.right, region.equation.left):
+        for part in sp.preorder_traversal(evaluated(side)):
+            if isinstance(part, sp.Expr) and part.free_symbols <= set(region.symbols):
+                plain = not part.has(sp.Integral, sp.Sum, sp.Product, sp.Derivative, sp.Limit)
+                if part.free_symbols and plain and not part.is_Mul and sp.count_ops(part) < 8:
+                    found.append(part)
+    return list(dict.fromkeys(found))[:MAX_CANDIDATES]
+
+
+def _fitted(
+    targets: list[tuple[Point, acb]], candidates: list[sp.Expr], region: Region
+) -> sp.Expr | None:
+    """A known constant times powers of at most two candidates, that takes the target values."""
+    if not targets or not all(value.is_finite() for _, value in targets):
+        return None
+    targets = targets[: 2 * FITTED_POINTS]
+    columns: list[tuple[sp.Expr, sp.Rational, list[acb]]] = []
+    for candidate in candidates:
+        with suppress(NoValue):
+            evaluator = Evaluator(candidate, region.compiler)
+            values = [evaluator(point, seconds=0.02, insist=False).ball for point, _ in targets]
+            for power in (1, -1, 0.5, -0.5, 2, -2):
+                columns.append((candidate, sp.Rational(power), [v**power for v in values]))
+    simple = [column for column in columns if abs(column[1]) == 1 or column[0].is_Symbol]
+    for chosen in ((), *zip(columns), *(combinations(simple, 2) if len(targets) > 4 else ())):
+
+        def shape(row: int, chosen: tuple = chosen) -> acb:
+            return math.prod((values[row] for _, _, values in chosen), start=acb(1))
+
+        constant = targets[0][1] / shape(0)
+        rows = enumerate(targets[1:], start=1)
+        if all(_near(value, constant * shape(row)) for row, (_, value) in rows):
+            if (named := _named(constant)) is not None:
+                return named * sp.Mul(*(base**power for base, power, _ in chosen))
+    return None
+
+
+def _near(first: acb, second: acb) -> bool:
+    both_zero = first.contains(0) and second.contains(0) and second.is_finite()
+    return both_zero or abs(first - second) < abs(first) * _CLOSE
+
+
+def _named(constant: acb) -> sp.Expr | None:
+    """A small fraction, or the root of one, times a familiar constant."""
+    if not (constant.imag.contains(0) and 1e-30 < abs(constant) < 1e30):
+        return None
+    units = (1, sp.pi, 1 / sp.pi, sp.sqrt(sp.pi), 1 / sp.sqrt(sp.pi), sp.pi**2, sp.pi**-2)
+    for root, unit in product((1, 2), (*units, sp.E, 1 / sp.E, sp.log(2), sp.EulerGamma)):
+        rest = abs(constant.real / arb(str(sp.N(unit, 40)))) ** root
+        guess = Fraction(float(rest)).limit_denominator(1000)
+        if 0 < guess < 10**6 and _near(acb(rest), acb(guess.numerator) / guess.denominator):
+            return (1 if constant.real > 0 else -1) * sp.root(sp.Rational(guess), root) * unit
+    return None
+
+
+def _part_of_domain(
+    comparer: Comparer, region: Region, outcomes: list[Outcome], deadline: float
+) -> str | None:
+    """An inequality that parts the points where it holds from those where it fails."""
+    good = [outcome.point for outcome in outcomes if outcome.kind is Kind.AGREE]
+    bad = [o.point for o in outcomes if o.fails or o.kind is Kind.MEANINGLESS]
+    for symbol in region.symbols:
+        held, failed = {p[symbol] for p in good}, {p[symbol] for p in bad}
+        if len(held) < 3 or any(min(held) <= value <= max(held) for value in failed):
+            continue
+        bounds = []
+        for side, extreme in ((-1, min), (1, max)):
+            inside = extreme(good, key=lambda point: point[symbol])
+            if beyond := [value for value in failed if side * (value - inside[symbol]) > 0]:
+                outside = min(beyond, key=lambda value: side * value)
+                bounds.append((side, *_edge(comparer, region, inside, symbol, outside, deadline)))
+        if len(bounds) == 2:
+            (_, low, low_closed), (_, high, high_closed) = bounds
+            return _only(f"{low} {'<≤'[low_closed]} {symbol} {'<≤'[high_closed]} {high}")
+        for side, edge, closed in bounds:
+            return _only(f"{symbol} {('<≤' if side > 0 else '>≥')[closed]} {edge}")
+    for first, second in combinations(region.symbols, 2) if len(good) >= 5 else ():
+        for statement, holds in _relations(first, second):
+            if all(map(holds, good)) and not any(map(holds, bad)):
+                return _only(statement)
+    return None
+
+
+def _only(statement: str) -> str:
+    return f"It holds for {statement} only, at the points tried."
+
+
+def _relations(a: sp.Symbol, b: sp.Symbol) -> Iterator[tuple[str, Callable[[Point], bool]]]:
+    measures: dict[tuple[str, str], Callable[[Point], Fraction]] = {
+        (f"{a}", f"{b}"): lambda p: p[a] - p[b],
+        (f"{a}*{b}", "0"): lambda p: p[a] * p[b],
+        (f"{a}*{b}", "1"): lambda p: p[a] * p[b] - 1,
+        (f"{a} + {b}", "0"): lambda p: p[a] + p[b],
+        (f"{a} + {b}", "1"): lambda p: p[a] + p[b] - 1,
+        (f"max({a}, {b})", "0"): lambda p: max(p[a], p[b]),
+        (f"min({a}, {b})", "0"): lambda p: min(p[a], p[b]),
+    }
+    signs = {"<": (-1,), ">": (1,), "≤": (-1, 0), "≥": (0, 1)}
+    for ((left, right), measure), (sign, allowed) in product(measures.items(), signs.items()):
+
+        def holds(point: Point, measure: Callable = measure, allowed: tuple = allowed) -> bool:
+            return (measure(point) > 0) - (measure(point) < 0) in allowed
+
+        yield f"{left} {sign} {right}", holds
+
+
+def _edge(
+    comparer: Comparer,
+    region: Region,
+    inside: Point,
+    symbol: sp.Symbol,
+    outside: Fraction,
+    deadline: float,
+) -> tuple[str, bool]:
+    """Close in on where it stops holding. Gives the edge, and whether it holds there too."""
+    held = inside[symbol]
+    for _ in range(12):
+        middle = _roundest(*sorted((held, outside)))
+        point = inside | {symbol: middle}
+        if time.process_time() > deadline or not region.contains(point):
+            break
+        kind = comparer.at(point, min(0.1, deadline - time.process_time())).kind
+        if kind is Kind.UNKNOWN:
+            break
+        held, outside = (middle, outside) if kind is Kind.AGREE else (held, middle)
+    if symbol.is_integer:
+        return written(held), True
+    edge = min(held, outside, key=lambda value: len(written(abs(value))))
+    other = held + outside - edge
+    if len(written(abs(other))) - len(written(abs(edge))) < 2 or len(written(edge)) > 16:
+        return f"about {float(edge):.4g}", False
+    return written(edge), edge == held
+
+
+def _roundest(low: Fraction, high: Fraction) -> Fraction:
+    """A number strictly between two others, with as few digits as any, near the middle."""
+    if low < 0 < high:
+        return Fraction(0)
+    grain = Fraction(10) ** len(str(int(max(-low, high))))
+    while not low < (value := round((low + high) / 2 / grain) * grain) < high:
+        grain /= 10
+    return value

@@ -1,0 +1,257 @@
+"""The numerical verdict on one equation: look for a point where it fails."""
+
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+
+import sympy as sp
+
+from haarlab.checking.claims import Equation
+from haarlab.checking.comparison import Comparer, Kind, Outcome, Side
+from haarlab.checking.hints import hint_for
+from haarlab.checking.points import Point, Region, written
+from haarlab.numeric import Divergent, Estimate, NoValue, Undecided
+from haarlab.numeric.balls import log2, size
+from haarlab.numeric.compiler import Compiler
+from haarlab.proof import Status
+from haarlab.reading import evaluated
+
+#: CPU seconds after which no more points of a kind are begun. Essential points have no such bound.
+FURTHER_SECONDS = 1.5
+REMOTE_SECONDS = 0.3
+HINT_SECONDS = 0.4
+
+_OPERATORS = (sp.Integral, sp.Sum, sp.Product, sp.Derivative, sp.Limit)
+
+
+@dataclass(frozen=True)
+class Search:
+    """What the search found, in words and plain data."""
+
+    status: Status
+    reason: str
+    method: str
+    witness: dict[str, str] | None = None
+    hint: str | None = None
+    #: The points where the sides agree, and the digits at the worst of them.
+    points: tuple[dict[str, str], ...] = ()
+    digits: int | None = None
+    #: Whether something was seen that rules a proof out.
+    objects: bool = False
+
+
+def search(equation: Equation, seconds: float) -> Search:
+    """Compare the sides over the domain, for at most about `seconds` of CPU time."""
+    try:
+        return _Searcher(equation, seconds).run()
+    except Undecided as failure:
+        return Search(Status.OPEN, f"Not decided: {failure}.", "none")
+
+
+class _Searcher:
+    def __init__(self, equation: Equation, seconds: float) -> None:
+        self.began, self.seconds = time.process_time(), seconds
+        compiler = Compiler()
+        self.equation = equation
+        self.comparer = Comparer(equation, compiler)
+        self.region = Region(equation, compiler)
+        self.method = "enclosure" if self.comparer.rigorous else "quadrature"
+        if not self.comparer.rigorous and not self.region.whole.has(sp.Integral):
+            self.method = (
+                "summation" if self.region.whole.has(sp.Sum, sp.Product) else "differences"
+            )
+        self.outcomes: dict[tuple, Outcome] = {}
+        self.failure: Outcome | None = None
+        self.failed_at = 0.0
+        self.cost = 0.0  # Of the first point that was decided.
+
+    @property
+    def spent(self) -> float:
+        return time.process_time() - self.began
+
+    def run(self) -> Search:
+        complete = self._try(self.region.essential(), self.seconds, patience=2.0)
+        essential = list(self.outcomes.values())
+        if not essential:
+            reason = "No point was found that satisfies `where`. The domain may be empty."
+            return Search(Status.OPEN, reason, self.method, objects=True)
+        self._try(self.region.further(), min(FURTHER_SECONDS, self.seconds), patience=0.1)
+        self._try(self.region.remote(), REMOTE_SECONDS, patience=0.05)
+        if not self.failure:
+            self._look_closer()
+        if self.failure:
+            return self._refutation(self.failure)
+        return self._exact_refutation() or self._agreement(essential, complete)
+
+    def _try(self, points: Iterable[Point], until: float, patience: float) -> bool:
+        """Compare at the points until the time is spent. Says whether all were reached."""
+        for point in points:
+            if tuple(point.values()) in self.outcomes:
+                continue
+            if self.spent > until or (self.failure and self.spent > self.failed_at + HINT_SECONDS):
+                return False
+            allowed = max(patience, 4 * self.cost) if self.outcomes else self.seconds / 2
+            if self.failure:
+                allowed = max(0.05, 2 * self.cost)
+            before = self.spent
+            outcome = self.comparer.at(point, min(allowed, self.seconds - before))
+            if not self.cost and outcome.kind is not Kind.UNKNOWN:
+                self.cost = self.spent - before
+            self._record(outcome)
+        return True
+
+    def _record(self, outcome: Outcome) -> None:
+        if outcome.fails and not self.failure:
+            outcome = self.comparer.confirmed(outcome, max(self.seconds - self.spent, 0))
+            if outcome.fails:
+                self.failure, self.failed_at = outcome, self.spent
+        self.outcomes[tuple(outcome.point.values())] = outcome
+
+    def _look_closer(self) -> None:
+        """Many more digits at one point, for an error that is everywhere but very small."""
+        agreeing = self._of_kind(Kind.AGREE)
+        # A claim with no symbols has had almost none of its time.
+        allowed = min(0.25 if self.region.symbols else 0.6, self.seconds - self.spent)
+        ladder = (1000,) if self.comparer.rigorous else (60, 120)
+        until = self.spent + allowed
+        for digits in ladder if agreeing and self.cost < allowed else ():
+            outcome = self.comparer.at(agreeing[0].point, until - self.spent, (digits,))
+            if outcome.kind is Kind.DIFFER:
+                self.comparer.ladder = (digits,)
+                self.outcomes.clear()
+                self._record(outcome)
+                self._try(self.region.essential(), self.seconds, patience=0.1)
+            elif outcome.kind is Kind.AGREE:
+                self._record(outcome)
+            if outcome.kind is not Kind.AGREE or (outcome.digits and self.region.symbols):
+                return
+
+    def _exact_refutation(self) -> Search | None:
+        """A difference such as 10^-5000 is beyond the balls, and plain to exact arithmetic."""
+        agreeing = self._of_kind(Kind.AGREE)
+        if not agreeing or self.region.whole.has(*_OPERATORS):
+            return None
+        point = agreeing[0].point
+        difference = evaluated(self.equation.left) - evaluated(self.equation.right)
+        gap = difference.xreplace({symbol: sp.Rational(value) for symbol, value in point.items()})
+        if not gap.is_Rational or gap == 0:
+            return None
+        shown = sp.Float(gap, 6)
+        reason = f"The sides differ by {shown!s}{_at(point)}, in exact arithmetic."
+        witness = _witness(agreeing[0]) | {"left - right": str(shown)}
+        return Search(Status.REFUTED, reason, "exact", witness, objects=True)
+
+    def _of_kind(self, kind: Kind) -> list[Outcome]:
+        return [outcome for outcome in self.outcomes.values() if outcome.kind is kind]
+
+    def _refutation(self, failure: Outcome) -> Search:
+        if failure.kind is Kind.DIVERGE:
+            reason = f"{_trouble(failure)}."
+        else:
+            how = "their enclosures are disjoint"
+            if not self.comparer.rigorous:
+                how = "two computations with different nodes agree on that"
+            reason = f"The sides differ{_at(failure.point)}: {how}."
+        seconds = min(HINT_SECONDS, self.seconds - self.spent)
+        hint = hint_for(self.comparer, self.region, list(self.outcomes.values()), seconds)
+        return Search(Status.REFUTED, reason, self.method, _witness(failure), hint, objects=True)
+
+    def _agreement(self, essential: list[Outcome], complete: bool) -> Search:
+        agreeing = self._of_kind(Kind.AGREE)
+        if meaningless := self._of_kind(Kind.MEANINGLESS):
+            hint = "The sides agree at other points: exclude this one with `where`."
+            reason = f"{_trouble(meaningless[0])}."
+            return Search(
+                Status.OPEN, reason, self.method, None, hint * bool(agreeing) or None, objects=True
+            )
+        if doubtful := self._of_kind(Kind.DOUBTFUL):
+            reason = (
+                f"The sides seem to differ{_at(doubtful[0].point)}, but that was not confirmed."
+            )
+            return Search(Status.OPEN, reason, self.method, objects=True)
+        unknown = [outcome for outcome in essential if outcome.kind is Kind.UNKNOWN]
+        if blind := _blind_spot(unknown, len(essential), agreeing):
+            return Search(
+                Status.OPEN, f"Not decided{_at(blind.point)}: {_cause(blind)}.", self.method
+            )
+        if not complete and len(agreeing) < 4:
+            return Search(Status.OPEN, "Time ran out before enough points were tried.", self.method)
+
+        digits = min((o.digits for o in agreeing if o.digits is not None), default=None)
+        reason = f"The sides agree to {digits} digits"
+        if digits is None:
+            radii = [
+                s.ball.rad() for o in agreeing for s in (o.left, o.right) if isinstance(s, Estimate)
+            ]
+            reason = "Both sides are infinite"
+            if radii:
+                bound = max(radii).str(1, radius=False)
+                reason = "Both sides are 0" + (f" to within {bound}" if max(radii) > 0 else "")
+        if self.region.symbols:
+            reason += f" at {len(agreeing)} point{'s' * (len(agreeing) > 1)}"
+        if skipped := len(self._of_kind(Kind.UNKNOWN)):
+            reason += f"; {skipped} more could not be decided"
+        points = tuple(_written(outcome.point) for outcome in agreeing)
+        return Search(Status.NUMERIC, f"{reason}.", self.method, points=points, digits=digits)
+
+
+def _blind_spot(unknown: list[Outcome], tried: int, agreeing: list[Outcome]) -> Outcome | None:
+    """An undecided point that stands for a whole part of the domain, or for too much of it."""
+    if 3 * len(unknown) > tried:
+        return unknown[0]
+    for outcome in unknown:
+        for symbol, value in outcome.point.items():
+            if value and not any(_same_part(value, other.point[symbol]) for other in agreeing):
+                return outcome
+    return None
+
+
+def _same_part(first: Fraction, second: Fraction) -> bool:
+    return first * second > 0 and (abs(first) - 1) * (abs(second) - 1) >= 0
+
+
+def _cause(outcome: Outcome) -> str:
+    for name, side in (("left", outcome.left), ("right", outcome.right)):
+        if isinstance(side, Undecided):
+            return f"on the {name}, {side}"
+    return "too many digits cancel"
+
+
+def _trouble(outcome: Outcome) -> str:
+    sides = {"left": outcome.left, "right": outcome.right}
+    faults = [
+        f"the {name} side is {side}" if str(side).endswith("oo") else f"on the {name}, {side}"
+        for name, side in sides.items()
+        if isinstance(side, NoValue) and not isinstance(side, Undecided)
+    ]
+    text = f"{_at(outcome.point)}, {' and '.join(faults)}".strip(" ,")
+    return text[0].upper() + text[1:]
+
+
+def _written(point: Point) -> dict[str, str]:
+    return {symbol.name: written(value) for symbol, value in point.items()}
+
+
+def _at(point: Point) -> str:
+    pairs = ", ".join(f"{name} = {value}" for name, value in _written(point).items())
+    return f" at {pairs}" if pairs else ""
+
+
+def _witness(outcome: Outcome) -> dict[str, str]:
+    """The point and both values, with enough digits to show where they part."""
+    left, right, digits = outcome.left, outcome.right, 15
+    if isinstance(left, Estimate) and isinstance(right, Estimate):
+        gap = size(left.ball.mid() - right.ball.mid())
+        if gap > 0 and not left.ball.contains(0):
+            digits = max(digits, int(0.302 * (log2(size(left.ball)) - log2(gap))) + 4)
+    point = {
+        f"{n} " if n in ("left", "right") else n: v for n, v in _written(outcome.point).items()
+    }
+    return point | {"left": _shown(left, digits), "right": _shown(right, digits)}
+
+
+def _shown(side: Side, digits: int) -> str:
+    if isinstance(side, Divergent):
+        return str(side) if str(side).endswith("oo") else "diverges"
+    return side.text(digits) if isinstance(side, Estimate) else "undefined"
