@@ -4,14 +4,17 @@ An outcome of a joint law is a tuple of variables. A group moves the variables t
 and leaves the others where they are.
 """
 
+import itertools
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from dataclasses import dataclass
+from functools import cached_property, partial
+from operator import itemgetter
 from typing import Any
 
 from flint import fmpq_mpoly, fmpq_mpoly_ctx
 
-from haarlab.exchangeable.laws import Law, image
-from haarlab.groups.finite import Element, FiniteGroup
+from haarlab.exchangeable.laws import Law, differences, image, independent, sequences
+from haarlab.groups.finite import Element, FiniteGroup, Permutations, Point
 
 Classes = Sequence[Sequence[Any]]
 Statistic = Callable[[Any], Any]
@@ -64,31 +67,55 @@ def rows(classes: Classes, outcomes: Sequence[Any]) -> dict[Any, Law]:
     return table
 
 
-def flat(table: dict[Any, Law]) -> Law:
-    """{x: {y: p}} as {(x, y): p}."""
-    return {(x, y): mass for x, row in table.items() for y, mass in row.items()}
+def by_input(law: Law) -> dict[Any, Law]:
+    """{(x, y): p} as {x: {y: p}}. The rows are not normalised."""
+    table: dict[Any, Law] = {}
+    for (x, y), mass in law.items():
+        table.setdefault(x, {})[y] = mass
+    return table
 
 
-def symmetry(group: FiniteGroup, law: Law) -> tuple[Law, Law]:
-    """Two tables that are equal exactly if the group preserves the joint law."""
-    moved = {g: image(law, partial(act, group, g)) for g in group.generators or [group.identity]}
-    return flat(moved), flat(dict.fromkeys(moved, law))
+def is_symmetric(group: FiniteGroup, law: Law) -> bool:
+    """Whether the group preserves the joint law."""
+    return not any(differences(image(law, partial(act, group, g)), law) for g in group.generators)
 
 
-def independence(
-    law: Law, first: Statistic, second: Statistic, given: Statistic
-) -> tuple[Law, Law]:
-    """P(a, b, c) P(c) and P(a, c) P(b, c): equal exactly if A and B are independent given C.
-
-    Nothing is divided, so conditions of probability 0 are covered too.
-    """
-    left, right = {}, {}
+def are_independent(law: Law, first: Statistic, second: Statistic, given: Statistic) -> bool:
+    """Whether P(a, b, c) P(c) = P(a, c) P(b, c). Nothing is divided, so P(c) may be 0."""
     for outcomes in level_sets(given, law):
-        c = given(outcomes[0])
-        part = image({o: law[o] for o in outcomes}, lambda o: (first(o), second(o)))
-        total = sum(part.values())
-        of_second = image(part, lambda pair: pair[1])
-        for a, p in image(part, lambda pair: pair[0]).items():
-            for b, q in of_second.items():
-                left[a, b, c], right[a, b, c] = part.get((a, b), 0) * total, p * q
-    return left, right
+        pairs = image({o: law[o] for o in outcomes}, lambda o: (first(o), second(o)))
+        total = sum(pairs.values())
+        product = independent(image(pairs, itemgetter(side)) for side in (0, 1))
+        if differences({pair: mass * total for pair, mass in pairs.items()}, product):
+            return False
+    return True
+
+
+@dataclass(frozen=True)
+class Space:
+    """Inputs of length `n` over `values` values, and outputs over `outputs` values."""
+
+    n: int
+    values: int
+    outputs: int = 2
+
+    @cached_property
+    def group(self) -> Permutations:
+        return Permutations(self.n)
+
+    @cached_property
+    def inputs(self) -> list[Point]:
+        return sequences(self.values, self.n)
+
+    def pairs(self, *, equivariant: bool) -> list[tuple]:
+        """Every (x, y), where y is a sequence if `equivariant`, and otherwise one value."""
+        outputs = sequences(self.outputs, self.n) if equivariant else range(self.outputs)
+        return list(itertools.product(self.inputs, outputs))
+
+    def __str__(self) -> str:
+        return f"n = {self.n}, {self.values} input values, {self.outputs} output values"
+
+
+# With as many values as positions, the inputs show every pattern of ties, and none.
+SPACES = (Space(1, 2, 3), Space(2, 3, 3), Space(3, 3, 3), Space(4, 4, 2), Space(5, 2, 2))
+SPACES_IN_WORDS = "lengths 1 to 4 with every pattern of ties, and length 5 on two values"

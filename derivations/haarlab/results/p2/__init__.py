@@ -1,0 +1,1 @@
+"""P2: Bloem-Reddy and Teh, Neural network models of exchangeable sequences."""
