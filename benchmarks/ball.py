@@ -68,9 +68,8 @@ def against_arb():
         f"| at the slowest, k = {worst[0]:.3g} and a = {worst[1]:.3g}, over Arb's "
         f"{easy * 1e6:.0f} µs at {EASY} | {ours[worst] / easy:.0f} | 100 |"
     )
-    print(
-        f"| 100,000 values on one core, from the mean | {np.mean([*ours.values()]) * 1e5:.1f} s | 30 s |"
-    )
+    table = np.mean([*ours.values()]) * 1e5
+    print(f"| 100,000 values on one core, from the mean | {table:.1f} s | 30 s |")
 
 
 def by_function():

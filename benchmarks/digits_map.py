@@ -22,9 +22,14 @@ AS = np.concatenate([-(10.0 ** POWERS[::-1]), 10.0**POWERS])
 SECONDS = 0.2  # Of CPU time, for one value.
 
 
+def cancels(k, a):
+    """Each peer gets Tricomi's form where the two terms of Kummer's cancel."""
+    return a * k**0.5 < -2
+
+
 def with_scipy(k, a):
     z, upper = a * a / 2, (k + 1) / 2
-    if a < 0:
+    if cancels(k, a):
         return np.log(special.hyperu(k / 2, 0.5, z) / np.sqrt(np.pi)) + special.gammaln(upper)
     odd = a * np.sqrt(2) * special.poch(k / 2, 0.5)
     return np.log(special.hyp1f1(k / 2, 0.5, z) + odd * special.hyp1f1(upper, 1.5, z))
@@ -32,13 +37,13 @@ def with_scipy(k, a):
 
 def with_mpmath(k, a):
     with mpmath.workdps(60):
-        form = closed_forms_mpmath.chi_mgf_u if a < 0 else closed_forms_mpmath.chi_mgf_1f1
+        form = closed_forms_mpmath.chi_mgf_u if cancels(k, a) else closed_forms_mpmath.chi_mgf_1f1
         return mpmath.log(form(k, a))
 
 
 def with_arb(k, a):
     """Arb knows when it has failed, so it may double its precision."""
-    form = closed_forms_arb.chi_mgf_u if a < 0 else closed_forms_arb.chi_mgf_1f1
+    form = closed_forms_arb.chi_mgf_u if cancels(k, a) else closed_forms_arb.chi_mgf_1f1
     ctx.prec = 200
     while (value := form(arb(k), arb(a)).log()).rel_accuracy_bits() < 167:
         ctx.prec *= 2
@@ -91,7 +96,7 @@ def digit_maps():
 def draw(maps, path):
     import matplotlib.pyplot as plt
 
-    rows = [[*maps][:2] + ["."], [*maps][2:]]
+    rows = [[*list(maps)[:2], "."], list(maps)[2:]]
     figure, axes = plt.subplot_mosaic(rows, figsize=(11, 6), layout="constrained")
     colours = plt.get_cmap("viridis").with_extremes(bad="lightgrey")
     for name, grid in maps.items():
@@ -109,9 +114,7 @@ def draw(maps, path):
 
 if __name__ == "__main__":
     found = digit_maps()
-    print(
-        f"| L at {len(KS) * len(AS)} points | digits | right | wrong or failed | over {SECONDS} s |"
-    )
+    print(f"| L at {KS.size * AS.size} points | digits | right | not right | over {SECONDS} s |")
     print("|---|---|---|---|---|")
     for label, digits in found.items():
         goal = EVALUATORS[label][2]

@@ -10,6 +10,7 @@ from haarlab.codegen import ARB, Formula
 from haarlab.formulas import closed_forms
 from haarlab.proof import equal
 from haarlab.proof.functions import hyp1f1, hyperu, incomplete_beta, log_chi_mgf
+from haarlab.results.p1.chi import mgf
 
 half = sp.S.Half
 k, x, w, s, j, df, n_eff = sp.symbols("k x w s j df n_eff", positive=True)
@@ -22,19 +23,22 @@ def formulas() -> Iterator[Formula]:
         if any(value.has(incomplete_beta) for value in formula.written_out()):
             yield replace(formula, targets=(ARB,), supplied=(incomplete_beta,))
     yield replace(stated["log_e_hotelling"], targets=(ARB,), supplied=(hyp1f1,))
-    yield from _chi(stated["chi_mgf_1f1"].claim)
+    yield from _chi()
     yield from _kummer(stated["log_e_hotelling"].claim)
     yield from _beta(stated["log_e_t_gaussian_against"].claim)
     yield from _mixtures(stated)
     yield from _cauchy(stated)
 
 
-def _chi(claim: str) -> Iterator[Formula]:
-    tilted = x ** (k - 1) * sp.exp(a * x - x**2 / 2) / (2 ** (k / 2 - 1) * sp.gamma(k / 2))
+def _chi() -> Iterator[Formula]:
+    claim = mgf.id
+    definition = mgf.identity.left
+    (square,) = definition.variables
+    tilted = sp.powsimp(definition.function.subs(square, x**2) * sp.diff(x**2))
     exponent = k * u + x * (a - x / 2)
     constant = (k / 2 - 1) * sp.log(2) + sp.loggamma(k / 2)
     _require(sp.exp(exponent.subs(u, sp.log(x)) - constant), x * tilted)
-    slope = sp.expand(x * sp.diff(x * tilted, x) / (x * tilted)).powsimp()
+    slope = sp.expand(exponent.diff(u) + x * exponent.diff(x))
     yield _arb(
         "chi_exponent",
         (k, a, u, x),

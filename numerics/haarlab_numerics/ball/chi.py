@@ -12,6 +12,7 @@ from haarlab_numerics.generated import closed_forms_arb as closed
 from haarlab_numerics.generated import enclosures_arb as parts
 
 _LOG2 = math.log(2)
+_SMALL_SLOPE = 2.0**-18  # Below it, the guard bits do not cover the loss in log(1 + small).
 _WIDEST_STRIP = 0.65  # The integrand stops decaying at pi/4.
 
 
@@ -28,27 +29,27 @@ def log_mgf(k: arb, a: arb) -> arb:
     # Floats only choose the method. Any choice gives a true enclosure.
     degrees, tilt = float(k), float(a)
     z = tilt * tilt / 2
-    onset = max(0.7 * bits, 2.5 * degrees) if tilt > 0 else 0.68 * bits + 3.4 * degrees
-    if z > onset and degrees * degrees < z * bits / 2:
-        # Arb's asymptotic series converge, and soon.
-        return (closed.chi_mgf_1f1(k, a) if tilt > 0 else closed.chi_mgf_u(k, a)).log()
+    onset = _LOG2 * bits  # Where Arb leaves the power series.
+    if z > onset:
+        needed = (2.3 + degrees / bits) * degrees if tilt > 0 else 0.65 * bits + 3.2 * degrees
+        if z > needed and degrees * degrees < z * bits / 2:
+            # Arb's asymptotic series converge, and soon.
+            return (closed.chi_mgf_1f1(k, a) if tilt > 0 else closed.chi_mgf_u(k, a)).log()
     slope = abs(tilt) * math.sqrt(degrees)
     if tilt > 0:
-        extra = 0.0 if z <= 0.7 * bits else 1.5 * z - bits  # Or Arb would try them all the same.
+        extra = 0.0 if z <= onset else 1.5 * z - bits  # Or Arb would try them all the same.
         quick = not extra and slope < 4 * bits
     else:
-        extra = 1.45 * (2 * slope + z)  # The two terms cancel.
+        extra = (2 * slope + z) / _LOG2  # The two terms cancel.
         quick = extra < 2 * bits
     if not (quick or 8 * degrees < bits):
         return _by_trapezoid(k, a, bits)
-    if slope < 0.01:
-        extra += magnitude(1 / a) if tilt == 0 else -math.log2(slope or 1e-300)  # log(1 + small)
+    if slope < _SMALL_SLOPE:
+        extra += math.log2(_SMALL_SLOPE / slope) if slope > 1e-300 else magnitude(1 / a)
     if extra < 8:
         return closed.chi_mgf_1f1(k, a).log()
-    ctx.prec = bits + int(extra)
-    value = closed.chi_mgf_1f1(k, a).log()
-    ctx.prec = bits
-    return value
+    with ctx.workprec(bits + int(extra)):
+        return closed.chi_mgf_1f1(k, a).log()
 
 
 def mgf_series(k: arb, a: arb, radius: arb, n: int) -> list[arb]:

@@ -15,7 +15,7 @@ from haarlab_numerics.errors import DomainError, PrecisionError
 
 MAX_DIGITS = 2000
 TIME_LIMIT = 60.0  # Seconds of CPU time, so that a busy machine gives the same answers.
-GUARD_BITS = 20
+GUARD_BITS = 25  # With 50 digits, this fills three words.
 SPARE_BITS = 16384  # The most that cancellation may take, beyond as many bits again as are asked.
 BITS_PER_DIGIT = math.log2(10)
 
@@ -39,7 +39,7 @@ def check_digits(digits: int) -> int:
 
 def enclose(problem: Problem, digits: int) -> arb:
     """A ball whose relative radius, or failing that absolute radius, is below 10^-digits."""
-    return enclose_to_bits(problem, int(check_digits(digits) * BITS_PER_DIGIT) + 2)
+    return enclose_to_bits(problem, int(check_digits(digits) * BITS_PER_DIGIT) + 1)
 
 
 def enclose_to_bits(problem: Problem, bits: int) -> arb:

@@ -49,9 +49,7 @@ def settle(problem: Problem, digits: int) -> tuple[arb, int, Decimal]:
         ball = enclose_to_bits(problem, bits + 4)
         if not ball.is_exact() and ball.contains(0):
             size = ball.rad().str(2, radius=False)
-            raise PrecisionError(
-                f"The value cannot be separated from 0: it is within about {size}."
-            )
+            raise PrecisionError(f"The value cannot be separated from 0 at a size of {size}.")
         lowest, highest = _rounded_ends(ball, digits, margin_bits=bits - 1)
         if lowest == highest:
             return ball, bits, lowest

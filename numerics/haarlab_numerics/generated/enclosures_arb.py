@@ -110,7 +110,7 @@ def log_e_hotelling(y2: arb, n: arb, d: arb, gamma: arb, hyp1f1: Callable[..., a
 def chi_exponent(k: arb, a: arb, u: arb, x: arb) -> arb:
     """The log integrand of E exp(a R) over u = log x, without its constant.
 
-    Claim: pending
+    Claim: chi.mgf
     Formula: k*u + x*(a - x/2)
     """
     return k * u + x * (a - x / 2)
@@ -119,7 +119,7 @@ def chi_exponent(k: arb, a: arb, u: arb, x: arb) -> arb:
 def chi_log_constant(k: arb) -> arb:
     """What chi_exponent leaves out.
 
-    Claim: pending
+    Claim: chi.mgf
     Formula: (k/2 - 1)*log(2) + loggamma(k/2)
     """
     return (k / 2 - 1) * arb(2).log() + (k / 2).lgamma()
@@ -128,7 +128,7 @@ def chi_log_constant(k: arb) -> arb:
 def chi_slope(k: arb, a: arb, x: arb) -> arb:
     """The derivative of chi_exponent in u.
 
-    Claim: pending
+    Claim: chi.mgf
     Formula: a*x + k - x**2
     """
     return a * x + k - x * x
@@ -137,7 +137,7 @@ def chi_slope(k: arb, a: arb, x: arb) -> arb:
 def chi_next_coefficient(k: arb, a: arb, j: arb, m0: arb, m1: arb) -> arb:
     """Taylor coefficient j + 2 of E exp(a R) in a, from the coefficients j and j + 1.
 
-    Claim: pending
+    Claim: chi.mgf
     Formula: (a*j*m1 + a*m1 + j*m0 + k*m0)/((j + 1)*(j + 2))
     """
     return (a * j * m1 + a * m1 + j * m0 + k * m0) / ((j + 1) * (j + 2))
