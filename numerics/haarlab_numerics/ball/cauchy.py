@@ -3,6 +3,8 @@
 Throughout, k = df + 1, u = t / sqrt(df + t^2), rest = 1 - u^2 and s = scale sqrt(n_eff).
 """
 
+from typing import Any
+
 from flint import acb, arb, arb_poly, arb_series, ctx
 
 from haarlab_numerics.ball.chi import log_mgf, mgf_series
@@ -60,7 +62,8 @@ def against(k: arb, u: arb, s: arb) -> arb:
     def series(centre: arb, radius: arb, n: int) -> arb_poly:
         callers, ctx.cap = ctx.cap, n
         try:
-            weight = parts.half_cauchy_weight(s, arb_series([centre, radius]))
+            mu: Any = arb_series([centre, radius])  # Printed arithmetic takes series too.
+            weight = parts.half_cauchy_weight(s, mu)
             product = weight * arb_series(mgf_series(k, u * centre, u * radius, n))
         finally:
             ctx.cap = callers

@@ -31,7 +31,7 @@ def log_mgf(k: arb, a: arb) -> arb:
     z = tilt * tilt / 2
     onset = _LOG2 * bits  # Where Arb leaves the power series.
     if z > onset:
-        needed = (2.3 + degrees / bits) * degrees if tilt > 0 else 0.65 * bits + 3.2 * degrees
+        needed = (2.3 + degrees / bits) * degrees if tilt > 0 else 0.62 * bits + 3.2 * degrees
         if z > needed and degrees * degrees < z * bits / 2:
             # Arb's asymptotic series converge, and soon.
             return (closed.chi_mgf_1f1(k, a) if tilt > 0 else closed.chi_mgf_u(k, a)).log()

@@ -88,7 +88,7 @@ def _convert(given: Any) -> Exact:
         raise ValueError("is not a single real number")
     if given != given:
         raise ValueError("is not a number")
-    if given in (math.inf, -math.inf):
+    if abs(given) == math.inf:
         return float(given)
     if hasattr(given, "man_exp"):  # An mpf, whose mantissa has no sign.
         size = abs(_dyadic(*given.man_exp))
@@ -96,7 +96,7 @@ def _convert(given: Any) -> Exact:
     return fmpq(*given.as_integer_ratio())
 
 
-def _dyadic(mantissa: int, exponent: int) -> fmpq:
+def _dyadic(mantissa: int | fmpz, exponent: int | fmpz) -> fmpq:
     if abs(exponent) > _MOST_BITS:
         raise ValueError(_OUT_OF_RANGE)
     return int(mantissa) * fmpq(2) ** int(exponent)

@@ -73,7 +73,7 @@ def residual_products(blocks: Sequence[np.ndarray]) -> list[list[fmpq]]:
     if bits**2 * len(data) ** 3 > _MOST_BITS**2 * MAX_COLUMNS**3:
         raise PrecisionError(_TOO_VARIED)
     # Fraction-free elimination leaves each row multiplied by the pivot before it.
-    rows, pivot = [], 1
+    rows, pivot = [], fmpz(1)
     for i, row in enumerate(whole.fflu()[3].tolist()):
         if row[i] == 0:
             break

@@ -38,10 +38,10 @@ def _every_few_terms(a: arb, b: arb, z: arb, bits: int) -> arb:
     top = _least_mean(a, b, z)
     if not top.is_finite():
         return arb.nan()
-    centre = int(top.mid().floor().unique_fmpz())
+    centre = _whole(top)
     goal = (bits + magnitude(top)) * math.log(2)
     step, aliasing = 1, arb(0)
-    trial = int((arb.pi() * (top / goal).sqrt()).mid().floor().unique_fmpz())
+    trial = _whole(arb.pi() * (top / goal).sqrt())
     while trial > 1:
         squeeze = (arb.pi() / trial).cos() ** 2
         bound = (trial - 1) * squeeze ** _least_mean(a, b, z * squeeze)
@@ -63,6 +63,11 @@ def _every_few_terms(a: arb, b: arb, z: arb, bits: int) -> arb:
 
     first = parts.kummer_log_term(a, b, log_z, arb(0)).exp()
     return step * trapezoid(terms, decay, aliasing, bits) / first
+
+
+def _whole(x: arb) -> int:
+    mantissa, exponent = map(int, x.mid().man_exp())
+    return mantissa << exponent if exponent > 0 else mantissa >> -exponent
 
 
 def incomplete_beta(a: arb, b: arb, x: arb) -> arb:
