@@ -70,6 +70,7 @@ def test_lines_count_titles_empty_rows_and_cells_of_several_lines(tmp_path):
         ("x,x\n1,2\n", "columns 1 and 2 are both named"),
         ("Title\na,xx\n1,2\n3,4\n", "no column 'x'. Did you mean 'xx'"),
         ("a,x\n", "no rows"),
+        ("1.5\n2.5\n", "Add a first row that names"),
         ("\n", "is empty"),
         (b"PK\x03\x04" + bytes(range(256)) * 4, "not a text file"),
     ],

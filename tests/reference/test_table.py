@@ -178,6 +178,8 @@ def test_a_dask_cluster_gives_the_same_bytes(tmp_path, expected):
         ("log_chi_mgf k=1:2:1e8 a=1:2:1e8", "the limit is"),
         ("log_chi_mgf k=1", "No value is given for a"),
         ("log_chi_mgf", "--hard"),
+        ("log_chi_mgf k=1 a=1e99999999999999999999:1:3", "not a decimal number"),
+        ("log_chi_mgf k=1 a=1 --scheduler foo://127.0.0.1:1", "Cannot reach"),
         ("log_e_hotelling t2=1 n=2 d=3 gamma=1", "At t2=1 n=2 d=3 gamma=1"),
     ],
 )

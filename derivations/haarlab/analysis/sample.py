@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from decimal import Decimal
+from decimal import Context, Decimal
 
 import numpy as np
 import polars as pl
@@ -61,7 +61,7 @@ class Sample:
     ) -> Variable:
         """A column, or the difference of two. The origin None is the column's first value."""
         plus, less = self.table[name], None if minus is None else self.table[minus]
-        origin = Decimal(plus[0]) if origin is None else origin
+        origin = Context(40, Emin=-400).create_decimal(plus[0]) if origin is None else origin
         a = self.floats[name].to_numpy()
         b = 0.0 if minus is None else self.floats[minus].to_numpy()
         values, magnitude = a - b - float(origin), np.abs(a) + np.abs(b) + abs(float(origin))

@@ -53,9 +53,10 @@ def position(names: Sequence[str], wanted: str, source: str) -> int | None:
 def no_such_column(names: Sequence[str], wanted: str, source: str) -> InputError:
     """The error for a column that is not there."""
     shown = ", ".join(repr(name[:40]) for name in names[:12]) + (", ..." * (len(names) > 12))
-    return InputError(
-        f"{source} has no column {wanted!r}.{did_you_mean(wanted, names)} Its header is: {shown}"
-    )
+    hint = did_you_mean(wanted, names)
+    if not any(character.isalpha() for name in names for character in name):
+        hint = " Add a first row that names the columns."
+    return InputError(f"{source} has no column {wanted!r}.{hint} Its header is: {shown}")
 
 
 def _key(name: str) -> str:

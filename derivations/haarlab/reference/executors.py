@@ -102,10 +102,11 @@ def dask_cluster(address: str) -> Iterator[tuple[Executor, int]]:
     """The executor of the Dask scheduler at `address`, and the number of its workers' threads."""
     distributed = import_extra("distributed", "dask")
     try:
+        distributed.comm.get_address_host(address)  # On a malformed address, the client hangs.
         client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"Cannot reach a Dask scheduler at {address}: {error}") from error
-    with _quiet("distributed"), client:
+    with _quiet(), client:
         try:
             client.wait_for_workers(1, timeout=CONNECT_SECONDS)
         except TimeoutError as error:
@@ -119,12 +120,11 @@ def dask_cluster(address: str) -> Iterator[tuple[Executor, int]]:
 
 
 @contextmanager
-def _quiet(library: str) -> Iterator[None]:
+def _quiet() -> Iterator[None]:
     """Dask logs pages of tracebacks about a lost connection, which one line here reports."""
-    logger = logging.getLogger(library)
-    level = logger.level
-    logger.setLevel(logging.CRITICAL + 1)
+    disabled = logging.root.manager.disable
+    logging.disable(logging.CRITICAL)
     try:
         yield
     finally:
-        logger.setLevel(level)
+        logging.disable(disabled)

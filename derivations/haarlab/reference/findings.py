@@ -69,7 +69,7 @@ def _error(got: Decimal, exact: Decimal, log: bool) -> float:
             got = got.ln()
         if got.is_infinite() or exact.is_infinite():
             return 0.0 if got == exact else math.inf
-        return float(abs(got - exact) / (max(1, abs(exact)) if log else 1))
+        return float(abs(got - exact) / (abs(exact).max(1) if log else 1))
 
 
 @dataclass(frozen=True, repr=False)

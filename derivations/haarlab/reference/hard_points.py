@@ -27,7 +27,10 @@ def _chi() -> Iterator[_Family]:
     yield "cancellation", {"k": "1,5,37,121,1000,10000", "a": f"-30,-13,-10,-3,-2,-{_TINY},{_TINY}"}
     yield "overflow", {"k": "1,30,1000,10000,1000000", "a": "3,10,30,100,1000"}
     yield "tail", {"k": "0.0009765625,0.5,1,30,1000000,1000000000", "a": _both_signs("1,100,10000")}
-    yield "seam", {"k": "19,19.5,20,20.5,171,172,343,344", "a": _both_signs("1,10,37.5,37.75")}
+    yield (
+        "seam",
+        {"k": "19.5,20,99.5,100,171,172,343,344,499.5,500", "a": _both_signs("1,10,37.5,37.75")},
+    )
 
 
 def _t_statistics() -> Iterator[tuple[str, list[tuple[str, str]], str]]:
@@ -40,7 +43,7 @@ def _t_statistics() -> Iterator[tuple[str, list[tuple[str, str]], str]]:
     yield "cancellation", one_sample(30, 100, 300, 1000), f"-10,-4,{_TINY},4,10"
     yield "overflow", one_sample(1000, 10_000, 1_000_000), _both_signs("2.5,40,100")
     yield "tail", one_sample(2, 3, 30), _both_signs("100,1000000")
-    yield "seam", one_sample(19, 20, 343, 344), _both_signs("5,5.25,15,15.25")
+    yield "seam", one_sample(20, 100, 343, 344, 500), _both_signs("5,5.25,15,15.25")
 
 
 def _t_test(**others: str) -> Iterator[_Family]:

@@ -21,7 +21,7 @@ Point = tuple[str, ...]
 MAX_POINTS = 10**8
 # A spreadsheet keeps 15 digits, and every decimal of 15 digits survives a trip through a float.
 RANGE_DIGITS = 15
-_NUMERAL = re.compile(r"-?\d+(\.\d+)?(e[+-]?\d+)?", re.ASCII)
+_NUMERAL = re.compile(r"-?\d+(\.\d+)?(e[+-]?\d{1,4})?", re.ASCII)
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,7 @@ def interpolated(hypotheses: Hypotheses, t: Array, df: Array, n: Array) -> Array
         return evaluate(hypotheses, t, df, n)
     if hypotheses.delta is not None and hypotheses.alternative == "two-sided":
         # The mixture has a sharp bend at t = 0, and each of its halves is smooth.
-        half_of_it = Hypotheses(abs(hypotheses.delta))
+        half_of_it = Hypotheses(abs(float(hypotheses.delta)))
         along = interpolated(half_of_it, np.abs(t), df, n)
         against = interpolated(half_of_it, np.copysign(t, -1, out=t), df, n)
         for larger, smaller in zip(along, against, strict=True):
@@ -56,7 +56,7 @@ def interpolated(hypotheses: Hypotheses, t: Array, df: Array, n: Array) -> Array
 def _transform() -> tuple[Array, Array]:
     """The nodes, and the matrix that takes values there to Chebyshev coefficients."""
     nodes = chebyshev.chebpts1(NODES)
-    return nodes, np.linalg.inv(chebyshev.chebvander(nodes, NODES - 1)).T
+    return nodes, np.linalg.inv(chebyshev.chebvander(nodes, NODES - 1)).T.astype(float)
 
 
 def _sum_in_place(series: list[float], twice_x: Array) -> None:

@@ -58,7 +58,8 @@ def simulate_t(
     blocks = simulate_t_blocks(paths, length, effect=effect, seed=seed, **choice)
     if not all(n == int(n) and 1 <= n <= length for n in at):
         raise DomainError(f"at must hold whole numbers from 1 to the length, {length}.")
-    maximum, crossing, kept = np.full(paths, -np.inf), np.zeros(paths, np.int64), {}
+    maximum, crossing = np.full(paths, -np.inf), np.zeros(paths, np.int64)
+    kept: dict[int, Array] = {}
     done = 0
     for block in blocks:
         highest = block.max(axis=0)
