@@ -40,6 +40,22 @@ class Group(ABC):
     @abstractmethod
     def right_haar(self, g: Element) -> sp.Expr: ...
 
+    @abstractmethod
+    def modular(self, g: Element) -> sp.Expr:
+        """The factor by which the left Haar measure of a set B grows to that of B g."""
+
+    @abstractmethod
+    def frame(self, sample: sp.MatrixExpr) -> Element:
+        """An element that moves with the sample: frame(g x) = g frame(x)."""
+
+    @abstractmethod
+    def acts_freely_if(self, sample: sp.MatrixExpr) -> list[sp.Basic]:
+        """What a sample must satisfy to have a frame."""
+
+    def maximal_invariant(self, sample: sp.MatrixExpr) -> sp.MatrixExpr:
+        """The sample as seen from its own frame."""
+        return self.act(self.inverse(self.frame(sample)), sample)
+
 
 def density_at(group: Group, g: Element, density: Density, sample: sp.MatrixExpr) -> sp.Expr:
     """The density of g X, where X has the given one."""

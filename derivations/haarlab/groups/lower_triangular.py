@@ -6,7 +6,7 @@ import sympy as sp
 
 from haarlab.groups.group import Element, Group
 from haarlab.proof import INDICES
-from haarlab.proof.matrices import Det, Entry, Triangular
+from haarlab.proof.matrices import Cholesky, Definite, Det, Entry, Triangular
 
 i = INDICES[0]
 
@@ -37,3 +37,12 @@ class LowerTriangular(Group):
 
     def right_haar(self, g: Element) -> sp.Expr:
         return sp.Product(Entry(g[0], i, i) ** (i - self.d - 1), (i, 1, self.d))
+
+    def modular(self, g: Element) -> sp.Expr:
+        return sp.Product(Entry(g[0], i, i) ** (self.d + 1 - 2 * i), (i, 1, self.d))
+
+    def frame(self, sample: sp.MatrixExpr) -> Element:
+        return (Cholesky(sample.T * sample),)
+
+    def acts_freely_if(self, sample: sp.MatrixExpr) -> list[sp.Basic]:
+        return [Definite(sample.T * sample)]

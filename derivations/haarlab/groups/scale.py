@@ -3,6 +3,8 @@
 import sympy as sp
 
 from haarlab.groups.group import Element, Group
+from haarlab.proof import above
+from haarlab.proof.matrices import norm2
 
 
 class Scale(Group):
@@ -28,3 +30,12 @@ class Scale(Group):
 
     def right_haar(self, g: Element) -> sp.Expr:
         return 1 / g[0]
+
+    def modular(self, g: Element) -> sp.Expr:
+        return sp.S.One
+
+    def frame(self, sample: sp.MatrixExpr) -> Element:
+        return (sp.sqrt(norm2(sample)),)
+
+    def acts_freely_if(self, sample: sp.MatrixExpr) -> list[sp.Basic]:
+        return [above(norm2(sample))]
