@@ -140,7 +140,7 @@ def main():
         f"\nPeak memory for 1e7 values: {tracemalloc.get_traced_memory()[1] / result.nbytes:.2f} times the output."
     )
     tracemalloc.stop()
-    program = "import time; t = time.process_time(); import haarlab_numerics; print(time.process_time() - t)"
+    program = "import time; t = time.process_time(); from haarlab_numerics import log_e_t; print(time.process_time() - t)"
     best = min(float(subprocess.check_output([sys.executable, "-c", program])) for _ in range(3))
     print(f"Import, NumPy included: {best:.2f} s.")
 

@@ -6,14 +6,23 @@ number of digits, and `haarlab_numerics.ball` encloses them in Arb balls.
 
 import importlib
 import pkgutil
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from haarlab_numerics.errors import DomainError, PrecisionError
-from haarlab_numerics.float64.chi import log_chi_mgf
-from haarlab_numerics.float64.data import log_e_lower_triangular, log_e_regression
-from haarlab_numerics.float64.hotelling import log_e_hotelling
-from haarlab_numerics.float64.priors import log_e_t_cauchy, log_e_t_gaussian, log_e_t_moment
-from haarlab_numerics.float64.t_test import log_e_t, log_e_t_two_sided, nct_logpdf
+
+if TYPE_CHECKING:
+    from haarlab_numerics.float64 import (
+        log_chi_mgf,
+        log_e_hotelling,
+        log_e_lower_triangular,
+        log_e_regression,
+        log_e_t,
+        log_e_t_cauchy,
+        log_e_t_gaussian,
+        log_e_t_moment,
+        log_e_t_two_sided,
+        nct_logpdf,
+    )
 
 __all__ = [
     "DomainError",
@@ -36,7 +45,10 @@ def _submodules() -> set[str]:
 
 
 def __getattr__(name: str) -> Any:
-    """Load a submodule on first use, so that nobody pays for the libraries of the others."""
+    """Load on first use, so that nobody pays for the libraries of what they do not call."""
+    if name in __all__:
+        globals()[name] = getattr(importlib.import_module(f"{__name__}.float64"), name)
+        return globals()[name]
     if name in _submodules():
         return importlib.import_module(f"{__name__}.{name}")
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

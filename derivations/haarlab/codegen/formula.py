@@ -41,6 +41,14 @@ class Formula:
             values = tuple(value.xreplace({name: meaning}) for value in values)
         return values
 
+    def __call__(self, *arguments: Any) -> Any:
+        """The value, or the tuple of them, at symbolic arguments."""
+        known = dict(zip(self.arguments, map(sp.S, arguments), strict=True))
+        for name, meaning in self.where.items():
+            known.setdefault(name, sp.S(meaning).xreplace(known))
+        values = tuple(value.xreplace(known) for value in self.values)
+        return values if isinstance(self.value, tuple) else values[0]
+
 
 @dataclass(frozen=True)
 class Table:

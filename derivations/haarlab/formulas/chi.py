@@ -8,8 +8,8 @@ from flint import arb, arb_mat, ctx
 from sympy.codegen.cfunctions import log1p
 
 from haarlab.codegen import ARB, Formula, Table, compiled
-from haarlab.formulas import closed_forms
-from haarlab.formulas._shared import FLOAT64, Where
+from haarlab.formulas import _identities, closed_forms
+from haarlab.formulas._shared import FLOAT64, Where, checked
 from haarlab.results.chi_expansion import corrections, slope_polynomials, w
 
 CLAIM = "chi.uniform-expansion"
@@ -45,7 +45,11 @@ A_UNIT = 2 * sp.sqrt(k) + 4
 K_PLACE = 3 * (1 / sp.sqrt(k) - 1 / sp.sqrt(LONG_SERIES_FROM)) / 4
 
 
-def formulas() -> Iterator[Formula | Table]:
+def formulas() -> list[Formula | Table]:
+    return checked(_formulas(), _identities.chi)
+
+
+def _formulas() -> Iterator[Formula | Table]:
     yield LEADING
     yield Formula(
         "leading_damped",
@@ -111,7 +115,7 @@ def _mean() -> Formula:
     at_zero = [p.nth(0) * 2 / 4**j for j, p in enumerate(slope_polynomials(MEAN_ORDER))]
     total, steps = _horner([sp.Float(coefficient, 17) for coefficient in at_zero], x)
     where = {shifted: k + MEAN_SHIFT, x: 1 / shifted} | steps
-    down = sp.prod((k + i) / (k + i + 1) for i in range(0, MEAN_SHIFT, 2))
+    down = sp.prod(_identities.mean_step(k + i) for i in range(0, MEAN_SHIFT, 2))
     description = "E R: the slope of L at a = 0 and a larger k, brought down by steps of 2."
     return Formula(
         "mean", (k,), sp.sqrt(shifted) * total * down, CLAIM, description, "k > 0", where, FLOAT64

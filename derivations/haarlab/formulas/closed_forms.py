@@ -74,6 +74,7 @@ def formulas() -> Iterator[Formula]:
         (v, r),
         r / sp.sqrt(2 * sp.pi) * v ** (-3 * half) * sp.exp(-(r**2) / (2 * v)),
     )
+    yield formula("cauchy_density", (delta, r), 1 / (sp.pi * r * (1 + (delta / r) ** 2)))
     central = (
         sp.loggamma((df + 1) / 2)
         - sp.loggamma(df / 2)

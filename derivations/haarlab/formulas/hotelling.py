@@ -5,8 +5,9 @@ from collections.abc import Iterator
 import sympy as sp
 from sympy.codegen.cfunctions import log1p
 
-from haarlab.codegen import NUMPY, Formula
-from haarlab.formulas._shared import FLOAT64
+from haarlab.codegen import NUMPY, Formula, Table
+from haarlab.formulas import _identities
+from haarlab.formulas._shared import FLOAT64, checked
 
 CLAIM = "hotelling.likelihood-ratio"
 STIRLING_TERMS = 5
@@ -16,7 +17,11 @@ n, d, gamma, upper, lower, gap, z, x, j = sp.symbols(
 t2, lead = sp.symbols("t2 lead", real=True)
 
 
-def formulas() -> Iterator[Formula]:
+def formulas() -> list[Formula | Table]:
+    return checked(_formulas(), _identities.hotelling)
+
+
+def _formulas() -> Iterator[Formula]:
     share = sp.Symbol("share")
     yield Formula(
         "parameters",
@@ -59,6 +64,7 @@ def formulas() -> Iterator[Formula]:
         CLAIM,
         "What Stirling's formula leaves of log Gamma(x).",
         "x > 0, and small enough not to cancel",
+        supplied=(sp.loggamma,),
         targets=(NUMPY,),
     )
     square = sp.Symbol("inverse_square")

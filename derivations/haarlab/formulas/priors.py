@@ -5,15 +5,20 @@ from collections.abc import Iterator
 import sympy as sp
 from sympy.codegen.cfunctions import log1p
 
-from haarlab.codegen import NUMPY, Formula
-from haarlab.formulas._shared import FLOAT64, softplus
+from haarlab.codegen import NUMPY, Formula, Table
+from haarlab.formulas import _identities
+from haarlab.formulas._shared import FLOAT64, checked, softplus
 
 k, c, g, n_eff, scale, odds, mean = sp.symbols("k c g n_eff scale odds chi_mean", positive=True)
 q, q_bar, ratio = sp.symbols("q q_bar ratio", positive=True)
 u, p, i, j = sp.symbols("u p i j", real=True)
 
 
-def formulas() -> Iterator[Formula]:
+def formulas() -> list[Formula | Table]:
+    return checked(_formulas(), _identities.priors)
+
+
+def _formulas() -> Iterator[Formula]:
     yield from _normal()
     yield from _cauchy()
 

@@ -5,15 +5,20 @@ from collections.abc import Iterator
 import sympy as sp
 from sympy.codegen.cfunctions import hypot, log1p
 
-from haarlab.codegen import MATH, Formula
-from haarlab.formulas._shared import FLOAT64
+from haarlab.codegen import MATH, Formula, Table
+from haarlab.formulas import _identities
+from haarlab.formulas._shared import FLOAT64, checked
 
 CLAIM = "t-test.haar-integral"
 k, df, c, mean, n_eff, ratio = sp.symbols("k df c chi_mean n_eff ratio", positive=True)
 t, z, u, nc, a, delta, delta0 = sp.symbols("t z u nc a delta delta0", real=True)
 
 
-def formulas() -> Iterator[Formula]:
+def formulas() -> list[Formula | Table]:
+    return checked(_formulas(), _identities.t_test)
+
+
+def _formulas() -> Iterator[Formula]:
     yield Formula(
         "direction",
         (z,),

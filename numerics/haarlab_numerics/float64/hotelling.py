@@ -4,6 +4,7 @@ Every term of Kummer's series is positive. If the largest comes early, they are 
 Otherwise they form a wide, smooth bell, and a few evenly spaced terms give the same sum.
 """
 
+import math
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,8 @@ from haarlab_numerics.generated import hotelling_numpy
 BELL_FROM = 120  # The index of the largest term.
 BELL_NODES, BELL_START, BELL_STEP = 32, -8.3, 0.6  # In standard deviations.
 STIRLING_FROM = 15
+
+_log_gamma = np.vectorize(math.lgamma)  # Importing SciPy for this would triple the import time.
 
 
 def log_e_hotelling(t2: ArrayLike, n: ArrayLike, d: ArrayLike, gamma: ArrayLike) -> Any:
@@ -62,7 +65,7 @@ def _stirling_rest(x: Floats) -> Floats:
     return by_case(
         ARRAYS,
         x < STIRLING_FROM,
-        lambda _, x: hotelling_numpy.stirling_rest(np.float64(x)),
+        lambda _, x: hotelling_numpy.stirling_rest(x, _log_gamma),
         lambda _, x: hotelling_numpy.stirling_series(x),
         x,
     )

@@ -199,6 +199,15 @@ def cauchy_mixing_density(variance: arb, scale: arb) -> arb:
     return part1 / (2 * arb.pi().sqrt() * variance ** (arb(3) / 2))
 
 
+def cauchy_density(delta: arb, scale: arb) -> arb:
+    """cauchy_density
+
+    Claim: pending
+    Formula: 1/(pi*scale*(delta**2/scale**2 + 1))
+    """
+    return 1 / (arb.pi() * scale * (delta * delta / (scale * scale) + 1))
+
+
 def nct_logpdf(t: arb, df: arb, nc: arb, log_chi_mgf: Callable[..., arb]) -> arb:
     """nct_logpdf
 

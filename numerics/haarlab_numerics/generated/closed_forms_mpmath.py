@@ -306,6 +306,21 @@ def cauchy_mixing_density(
     return part1 / (2 * mp.sqrt(mp.pi) * variance ** (mp.mpf(3) / 2))
 
 
+def cauchy_density(
+    delta: mpmath.mpf,
+    scale: mpmath.mpf,
+    mp: mpmath.MPContext = mpmath.mp,
+) -> mpmath.mpf:
+    """cauchy_density
+
+    Claim: pending
+    Formula: 1/(pi*scale*(delta**2/scale**2 + 1))
+    """
+    delta = mp.convert(delta)
+    scale = mp.convert(scale)
+    return 1 / (mp.pi * scale * (delta * delta / (scale * scale) + 1))
+
+
 def nct_logpdf(
     t: mpmath.mpf,
     df: mpmath.mpf,

@@ -3,10 +3,10 @@
 Written by `haarlab generate` from `haarlab.formulas.hotelling`. Do not edit.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from scipy import special
 
 Floats = Any  # float64 arrays that broadcast, or floats
 
@@ -54,14 +54,14 @@ def peak_width(j: Floats, upper: Floats, lower: Floats) -> Floats:
     return 1 / np.sqrt(1 / (j + lower) + 1 / j - 1 / (j + upper))
 
 
-def stirling_rest(x: Floats) -> Floats:
+def stirling_rest(x: Floats, loggamma: Callable[..., Floats]) -> Floats:
     """What Stirling's formula leaves of log Gamma(x).
 
     Claim: hotelling.likelihood-ratio
     Formula: x - (x - 1/2)*log(x) + loggamma(x) - log(2*pi)/2
     Domain: x > 0, and small enough not to cancel
     """
-    return x + special.gammaln(x) - (x - 1 / 2) * np.log(x) - np.log(2 * np.pi) / 2
+    return x + loggamma(x) - (x - 1 / 2) * np.log(x) - np.log(2 * np.pi) / 2
 
 
 def stirling_series(x: Floats) -> Floats:
