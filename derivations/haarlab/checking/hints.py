@@ -40,15 +40,14 @@ def _misfit(region: Region, outcomes: list[Outcome]) -> str | None:
         and isinstance(outcome.left, Estimate)
         and isinstance(outcome.right, Estimate)
     ]
-    if len(pairs) < (3 if region.symbols else 1):
+    diverges = any(outcome.kind is Kind.DIVERGE for outcome in outcomes)
+    if diverges or len(pairs) < (3 if region.symbols else 1):
         return None
-    agreeing = sum(outcome.kind is Kind.AGREE for outcome in outcomes)
-    pairs = pairs[:FITTED_POINTS] + pairs[FITTED_POINTS:][len(pairs) - FITTED_POINTS - agreeing :]
     ratios = [(p, a / b) for p, a, b in pairs if not (a.contains(0) and b.contains(0))]
     excess = [(point, ratio - 1) for point, ratio in ratios]
     if excess and all(abs(value) < 1e-6 for _, value in excess):
         largest = max(abs(value).mid() for _, value in excess).str(2, radius=False)
-        return f"It is off by a relative {largest}. Is a constant rounded?"
+        return f"It is off by a relative {largest}."
     candidates = _candidates(region)
     if (factor := _fitted(ratios, candidates, region)) not in (None, 0):
         return f"It is off by the factor {_text(factor)}: multiply the right side by that."
@@ -63,12 +62,12 @@ def _text(expression: sp.Expr) -> str:
 
 def _candidates(region: Region) -> list[sp.Expr]:
     """What authors drop or double: symbols, and small parts of the sides."""
-    found = [*region.symbols, *(2**symbol for symbol in region.symbols)]
+    found = [part for symbol in region.symbols for part in (symbol, symbol + 1, 2**symbol)]
     for side in (region.equation.right, region.equation.left):
         for part in sp.preorder_traversal(evaluated(side)):
             if isinstance(part, sp.Expr) and part.free_symbols <= set(region.symbols):
                 plain = not part.has(sp.Integral, sp.Sum, sp.Product, sp.Derivative, sp.Limit)
-                if part.free_symbols and plain and not part.is_Mul and sp.count_ops(part) < 8:
+                if part.free_symbols and plain and not part.is_Mul and sp.count_ops(part) < 6:
                     found.append(part)
     return list(dict.fromkeys(found))[:MAX_CANDIDATES]
 
@@ -79,7 +78,8 @@ def _fitted(
     """A known constant times powers of at most two candidates, that takes the target values."""
     if not targets or not all(value.is_finite() for _, value in targets):
         return None
-    targets = targets[: 2 * FITTED_POINTS]
+    if len(targets) > 2 * FITTED_POINTS:  # Those where the sides agree come last.
+        targets = targets[:FITTED_POINTS] + targets[-FITTED_POINTS:]
     columns: list[tuple[sp.Expr, sp.Rational, list[acb]]] = []
     for candidate in candidates:
         with suppress(NoValue):
@@ -97,7 +97,8 @@ def _fitted(
         rows = enumerate(targets[1:], start=1)
         if all(_near(value, constant * shape(row)) for row, (_, value) in rows):
             if (named := _named(constant)) is not None:
-                return named * sp.Mul(*(base**power for base, power, _ in chosen))
+                found = named * sp.Mul(*(base**power for base, power, _ in chosen))
+                return found if sp.count_ops(found) < 9 else None
     return None
 
 
@@ -134,7 +135,9 @@ def _part_of_domain(
             inside = extreme(good, key=lambda point: point[symbol])
             if beyond := [value for value in failed if side * (value - inside[symbol]) > 0]:
                 outside = min(beyond, key=lambda value: side * value)
-                bounds.append((side, *_edge(comparer, region, inside, symbol, outside, deadline)))
+                if not (edge := _edge(comparer, region, inside, symbol, outside, deadline)):
+                    return None
+                bounds.append((side, *edge))
         if len(bounds) == 2:
             (_, low, low_closed), (_, high, high_closed) = bounds
             return _only(f"{low} {'<≤'[low_closed]} {symbol} {'<≤'[high_closed]} {high}")
@@ -177,32 +180,57 @@ def _edge(
     symbol: sp.Symbol,
     outside: Fraction,
     deadline: float,
-) -> tuple[str, bool]:
-    """Close in on where it stops holding. Gives the edge, and whether it holds there too."""
+) -> tuple[str, bool] | None:
+    """Close in on where it stops holding. Gives the edge, and whether it holds there too.
+
+    None if there is no edge: the difference merely sinks below the digits that are compared.
+    """
     held = inside[symbol]
-    for _ in range(12):
-        middle = _roundest(*sorted((held, outside)))
-        point = inside | {symbol: middle}
-        if time.process_time() > deadline or not region.contains(point):
+    for turn in range(16):
+        edge, grain = _roundest(held, outside)
+        gap = abs(outside - held)
+        if gap <= 1 if symbol.is_integer else 100 * gap < min(grain, 1):
             break
-        kind = comparer.at(point, min(0.1, deadline - time.process_time())).kind
-        if kind is Kind.UNKNOWN:
+        if edge in (held, outside):  # See whether the round number is the edge.
+            other = held + outside - edge
+            near = edge + (other - edge) / gap * (
+                1 if symbol.is_integer else min(grain, 1, gap) / 128
+            )
+            halfway = _roundest((3 * held + outside) / 4, (held + 3 * outside) / 4)[0]
+            edge = halfway if turn % 2 else near
+        point = inside | {symbol: Fraction(round(edge)) if symbol.is_integer else edge}
+        if time.process_time() > deadline:
             break
-        held, outside = (middle, outside) if kind is Kind.AGREE else (held, middle)
+        if not region.contains(point):
+            outside = point[symbol]
+            continue
+        outcome = comparer.at(point, min(0.1, deadline - time.process_time()))
+        if outcome.kind is Kind.UNKNOWN:
+            break
+        if outcome.kind is Kind.DIFFER and _is_faint(outcome) and gap > 0.01:
+            return None
+        held, outside = (
+            (point[symbol], outside) if outcome.kind is Kind.AGREE else (held, point[symbol])
+        )
     if symbol.is_integer:
         return written(held), True
-    edge = min(held, outside, key=lambda value: len(written(abs(value))))
-    other = held + outside - edge
-    if len(written(abs(other))) - len(written(abs(edge))) < 2 or len(written(edge)) > 16:
+    edge, grain = _roundest(held, outside)
+    if 8 * abs(outside - held) > grain or (edge / Fraction(1, 100)).denominator > 1:
         return f"about {float(edge):.4g}", False
     return written(edge), edge == held
 
 
-def _roundest(low: Fraction, high: Fraction) -> Fraction:
-    """A number strictly between two others, with as few digits as any, near the middle."""
-    if low < 0 < high:
-        return Fraction(0)
+def _is_faint(outcome: Outcome) -> bool:
+    left, right = outcome.left, outcome.right
+    return (
+        isinstance(left, Estimate) and isinstance(right, Estimate) and _near(left.ball, right.ball)
+    )
+
+
+def _roundest(first: Fraction, second: Fraction) -> tuple[Fraction, Fraction]:
+    """The number with the fewest digits from one to the other, and its last digit's unit."""
+    low, high = sorted((first, second))
     grain = Fraction(10) ** len(str(int(max(-low, high))))
-    while not low < (value := round((low + high) / 2 / grain) * grain) < high:
+    while not low <= (value := round((low + high) / 2 / grain) * grain) <= high:
         grain /= 10
-    return value
+    return value, grain

@@ -101,9 +101,10 @@ class Region:
                 yield from self._along(symbol, ladder[rung : rung + 1])
 
     def remote(self) -> Iterator[Point]:
+        extreme = EXTREME[:3] if self.whole.has(sp.Integral, sp.Sum, sp.Product) else EXTREME
         for symbol in self.symbols if self.elementary else ():
-            yield from self._along(symbol, WHOLE_EXTREME if symbol.is_integer else EXTREME)
-        for turn in range(40 * len(self.symbols)):
+            yield from self._along(symbol, WHOLE_EXTREME if symbol.is_integer else extreme)
+        for turn in range(12 * len(self.symbols)):
             for point in self._inside(self._drawn(wide=True)):
                 yield point
                 symbol = self.symbols[turn % len(self.symbols)]

@@ -9,6 +9,7 @@ from haarlab.checking.claims import Equation
 from haarlab.numeric.evaluation import WITH_POLES
 from haarlab.proof import Status
 from haarlab.proof.rule import require_defined
+from haarlab.prover import prove
 from haarlab.reading import evaluated
 from haarlab.reading.literal import literal
 
@@ -26,8 +27,6 @@ class ProofLine:
 
 def attempt_proof(equation: Equation) -> tuple[ProofLine, ...] | None:
     """The lines of a derivation that the kernel accepts, or None."""
-    from haarlab.prover import prove
-
     domain = equation.domain()
     sides = evaluated(equation.left), evaluated(equation.right)
     # The prover sees the sides as SymPy builds them. What SymPy cancelled must have had a value.

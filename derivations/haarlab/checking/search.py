@@ -19,7 +19,7 @@ from haarlab.reading import evaluated
 
 #: CPU seconds after which no more points of a kind are begun. Essential points have no such bound.
 FURTHER_SECONDS = 1.5
-REMOTE_SECONDS = 0.3
+REMOTE_SECONDS = 0.25
 HINT_SECONDS = 0.4
 
 _OPERATORS = (sp.Integral, sp.Sum, sp.Product, sp.Derivative, sp.Limit)

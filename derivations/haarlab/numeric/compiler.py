@@ -15,9 +15,10 @@ from haarlab.numeric.sums import Product, Sum
 from haarlab.proof.functions import log_chi_mgf
 from haarlab.reading.literal import evaluated, literal
 
+_OPERATORS = (sp.Integral, sp.Sum, sp.Product, sp.Limit)
 _NOT_SMOOTH = (
     *(sp.Abs, sp.sign, sp.Heaviside, sp.Max, sp.Min, sp.Piecewise, sp.floor, sp.ceiling, sp.frac),
-    *(sp.re, sp.im, sp.conjugate, sp.Integral, sp.Sum, sp.Product, sp.Limit),
+    *(sp.re, sp.im, sp.conjugate, *_OPERATORS),
 )
 
 
@@ -40,9 +41,6 @@ class Compiler:
         if part.is_Number:
             exact = fmpq(*map(int, sp.Rational(part).as_numer_denom()))
             return Constant(part, lambda: acb(exact))
-        if part.has(sp.oo, -sp.oo) and part.is_Mul and evaluated(part) in CONSTANTS:
-            if not part.has(sp.Integral, sp.Sum, sp.Product, sp.Limit):
-                return self(evaluated(part))
         if part.is_Pow and part.exp.is_Integer and part.exp < 0:
             if (node := self._reciprocal(part)) is not None:
                 return node
@@ -85,6 +83,8 @@ class Compiler:
             return Sum(literal(sp.Sum, body, outer), self)
         if isinstance(body, sp.Integral):
             body = _separated(body, outer[0])
+        if (turned := _with_wild_end_at_infinity(body, *outer)) is not None:
+            return self(turned)
         return Integral(literal(sp.Integral, body, outer), self)
 
     def _derivative(self, part: sp.Derivative) -> Node:
@@ -101,15 +101,35 @@ class Compiler:
         return Derivative(literal(sp.Derivative, body, sp.Tuple(variable, order)), self)
 
 
+def _with_wild_end_at_infinity(
+    body: sp.Expr, x: sp.Symbol, lower: sp.Expr, upper: sp.Expr
+) -> sp.Expr | None:
+    """An end where the integrand oscillates like sin(1/x) becomes an oscillating tail."""
+    phases = [evaluated(wave.args[0]) for wave in body.atoms(sp.sin, sp.cos) if wave.has(x)]
+    for end, other, orientation in ((lower, upper, 1), (upper, lower, -1)):
+        if end.has(sp.oo, -sp.oo) or end.has(x) or body.has(*_OPERATORS):
+            continue
+        wild = (p for p in phases if not p.has(sp.log) and p.subs(x, evaluated(end)).has(sp.zoo))
+        if next(wild, None) is None:
+            continue
+        if other.has(sp.oo, -sp.oo):
+            middle = evaluated(end) + orientation
+            ranges = (sp.Tuple(x, lower, middle), sp.Tuple(x, middle, upper))
+            return literal(sp.Add, *(literal(sp.Integral, body, span) for span in ranges))
+        y, length = sp.Dummy(x.name, positive=True), evaluated(other) - evaluated(end)
+        turned = evaluated(body).subs(x, evaluated(end) + length / y) * orientation * length / y**2
+        return sp.Integral(turned, (y, 1, sp.oo))
+    return None
+
+
 def _separated(inner: sp.Integral, outer: sp.Symbol) -> sp.Expr:
     """Move the factors that hold only the outer variable out of an inner integral.
 
     Only factors that cannot vanish on an interval move, so no divergence appears or goes.
     """
-    bound = set(inner.variables)
     outside, inside = [], []
-    for factor in _factors(inner.function):
-        movable = factor.has(outer) and not factor.has(*bound, *_NOT_SMOOTH)
+    for factor in _factors(inner.function, outer, inner.variables):
+        movable = factor.has(outer) and not factor.has(*inner.variables, *_NOT_SMOOTH)
         (outside if movable else inside).append(factor)
     if not outside:
         return inner
@@ -117,22 +137,18 @@ def _separated(inner: sp.Integral, outer: sp.Symbol) -> sp.Expr:
     return literal(sp.Mul, *outside, literal(sp.Integral, rest, *inner.limits))
 
 
-def _factors(product: sp.Expr) -> Iterator[sp.Expr]:
+def _factors(product: sp.Expr, outer: sp.Symbol, bound: list[sp.Symbol]) -> Iterator[sp.Expr]:
     if product.is_Mul:
         for factor in product.args:
-            yield from _factors(factor)
-    elif isinstance(product, sp.exp) and _is_plain_sum(product.args[0]):
-        terms = sp.Add.make_args(sp.expand_mul(evaluated(product.args[0]), deep=False))
-        yield from (literal(sp.exp, term) for term in terms)
-    else:
-        yield product
-
-
-def _is_plain_sum(exponent: sp.Expr) -> bool:
-    """Whether no term mixes variables. Parting x^2 - 2xy + y^2 would hide where its peak is."""
-    terms = sp.Add.make_args(sp.expand_mul(evaluated(exponent), deep=False))
-    variables = [{s for s in term.free_symbols if s.is_positive is None} for term in terms]
-    return all(len(held) <= 1 for held in variables) and len(set().union(*variables)) == len(terms)
+            yield from _factors(factor, outer, bound)
+        return
+    if isinstance(product, sp.exp):
+        exponent = sp.expand_mul(evaluated(product.args[0]), deep=False)
+        parts = exponent.as_independent(*bound, as_Add=True)
+        if not parts[1].has(outer):
+            yield from (literal(sp.exp, part) for part in parts)
+            return
+    yield product
 
 
 def _chi_definition(k: sp.Expr, a: sp.Expr) -> sp.Expr:

@@ -8,6 +8,7 @@ from functools import cached_property, partial
 import sympy as sp
 from flint import acb, arb, ctx, fmpq
 
+from haarlab.numeric.balls import widened
 from haarlab.numeric.extrapolation import extrapolated_sum, period_of
 from haarlab.numeric.failures import Divergent, Undecided
 from haarlab.numeric.functions import NAN, ZERO
@@ -15,7 +16,11 @@ from haarlab.numeric.landmarks import Landmarks
 from haarlab.numeric.nodes import Compile, Function, Node, Scope
 from haarlab.numeric.places import GUARD_BITS, Place, Sampler
 from haarlab.numeric.quadrature import MAX_CELLS, integrate
+from haarlab.numeric.rules import GaussLegendre
 from haarlab.numeric.waves import Tail, Wave, Window, agreed, waves_of
+from haarlab.reading.literal import literal
+
+MAX_DEGREE = 100
 
 
 class OverRange(Node):
@@ -64,11 +69,10 @@ class OverRange(Node):
             raise Undecided(f"the limit {node.expression} is not a real number")
         return Place(lambda: node.value(scope).real)
 
-    def _sampler(self, scope: Scope, bind: Callable[[], Function] | None = None) -> Sampler:
+    def _sampler(self, scope: Scope, bind: Callable[[Scope], Function] | None = None) -> Sampler:
         if not self.body.rigorous:
             scope = replace(scope, in_a_nest=True)
-        inner = scope.finer(1)
-        bind = bind or (lambda: self.body.function_of(self.variable, inner))
+        bind = bind or partial(self.body.function_of, self.variable)
         return Sampler(bind, scope, nested=not self.body.rigorous)
 
     def _steady_tail(self, tail: Tail, window: Window) -> acb:
@@ -76,8 +80,8 @@ class OverRange(Node):
         if not tail.steady:
             return ZERO
 
-        def bind() -> Function:
-            steady = tail.steady_part()
+        def bind(scope: Scope) -> Function:
+            steady = tail.steady_part(scope)
             return lambda x: steady(x) * window.dropped(x)
 
         start, end = window.start, window.start + window.length
@@ -101,7 +105,15 @@ class Integral(OverRange):
         except Divergent as divergence:
             raise Divergent(str(divergence), -divergence.sign) from None
 
+    @cached_property
+    def degree(self) -> int | None:
+        degree = _degree(self.body.expression, {self.variable: 1})
+        return int(degree) if degree <= MAX_DEGREE else None
+
     def _ascending(self, scope: Scope, lower: Place, upper: Place) -> acb:
+        if self.degree is not None and lower.finite and upper.finite:
+            cell = GaussLegendre(self._sampler(scope), lower, upper, self.degree)
+            return widened(cell.value, cell.error + cell.mass * scope.tolerance / 16)
         cuts = [lower, *self.landmarks.between(scope, lower, upper), upper]
         if not any(cut.finite for cut in cuts):
             cuts.insert(1, Place.exactly(0))
@@ -167,11 +179,29 @@ class Integral(OverRange):
         if pieces > MAX_CELLS:
             raise Undecided("its frequencies are too far apart")
 
-        def bind() -> Function:
-            body = self.body.function_of(self.variable, tail.scope.finer(1))
+        def bind(scope: Scope) -> Function:
+            body = self.body.function_of(self.variable, scope)
             return lambda x: body(x) * window.kept(x)
 
         distances = (start + (end - start) * k / pieces if k else start for k in range(pieces + 1))
         cuts = [Place.exactly(tail.direction * d, rough=False) for d in distances]
         kept = integrate(self._sampler(tail.scope, bind), cuts[:: tail.direction])
         return kept + self._steady_tail(tail, window)
+
+
+def _degree(part: sp.Basic, degrees: dict[sp.Symbol, float]) -> float:
+    """A bound on the degree as a polynomial, given that of some symbols. Infinite if it is none."""
+    if not part.has(*degrees):
+        return 0
+    if isinstance(part, sp.Integral):
+        body, *inner, (variable, *limits) = part.args
+        reach = (
+            math.inf if part.has(sp.oo, -sp.oo) else max(_degree(end, degrees) for end in limits)
+        )
+        body = literal(sp.Integral, body, *inner) if inner else body
+        return _degree(body, degrees | {variable: reach}) + reach
+    if part.is_Add or part.is_Mul:
+        return (max if part.is_Add else sum)([_degree(argument, degrees) for argument in part.args])
+    if part.is_Pow and part.exp.is_Integer and part.exp > 0:
+        return _degree(part.base, degrees) * int(part.exp)
+    return degrees.get(part, math.inf)

@@ -1,6 +1,7 @@
 """Points of the real line known to any precision, and functions sampled right beside them."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from flint import acb, arb, ctx
 
@@ -56,9 +57,11 @@ class Sampler:
     balls show when digits are lost, and the point is then done again with more.
     """
 
-    def __init__(self, bind: Callable[[], Function], scope: Scope, nested: bool = False) -> None:
+    def __init__(
+        self, bind: Callable[[Scope], Function], scope: Scope, nested: bool = False
+    ) -> None:
         self._bind = bind
-        self._functions: dict[int, Function] = {}
+        self._functions: dict[tuple[int, int], Function] = {}
         self.scope = scope
         self.nested = nested
         self._precision = ctx.prec
@@ -67,14 +70,8 @@ class Sampler:
 
     def __call__(self, place: Place, offset: arb, negligible: arb | None = None) -> acb:
         """The value, or NaN. An absolute error below `negligible` is not worth another try."""
-        precision = self._precision
-        if abs(offset) < place.grain:
-            needed = precision + log2(place.grain) - log2(offset)
-            if needed > MAX_PRECISION:
-                return NAN
-            while precision < needed:
-                precision *= 2
-        value = self._at(place, offset, precision)
+        precision = self._precision_at(place, offset)
+        value = self._at(place, offset, precision, self.scope.digits)
         if value.rel_accuracy_bits() >= self._wanted:
             return value
         ceiling = min(4 * precision + 4 * abs(log2(offset)), MAX_PRECISION)
@@ -83,18 +80,36 @@ class Sampler:
                 break
             self.scope.check_time()
             precision *= 2
-            earlier, value = value, self._at(place, offset, precision)
+            earlier, value = value, self._at(place, offset, precision, self.scope.digits)
             stuck = self.nested and not value.rad() < earlier.rad() / 2**20
             if value.rel_accuracy_bits() >= self._wanted or stuck:
                 break
         return value
 
-    def _at(self, place: Place, offset: arb, precision: int) -> acb:
+    def roughly(self, place: Place, offset: arb, accuracy: arb) -> acb:
+        """With inner integrals good to about one part in `accuracy`, or NaN if that saves nothing."""
+        digits = 4 * max(log2(accuracy) // 13 + 1, 1)
+        if digits >= self.scope.digits:
+            return NAN
+        return self._at(place, offset, self._precision_at(place, offset), digits)
+
+    def _precision_at(self, place: Place, offset: arb) -> int:
+        precision = self._precision
+        if abs(offset) < place.grain:
+            needed = precision + log2(place.grain) - log2(offset)
+            while precision < min(needed, MAX_PRECISION + 1):
+                precision *= 2
+        return precision
+
+    def _at(self, place: Place, offset: arb, precision: int, digits: int) -> acb:
+        if precision > MAX_PRECISION:
+            return NAN
         ambient, ctx.prec = ctx.prec, precision
         try:
-            if precision not in self._functions:
-                self._functions[precision] = self._bind()
-            function = self._functions[precision]
+            function = self._functions.get((precision, digits))
+            if function is None:
+                function = self._bind(replace(self.scope, digits=digits + 1))
+                self._functions[precision, digits] = function
             try:
                 return function(acb((place.value() + offset).mid()))
             except OutOfTime:

@@ -8,11 +8,11 @@ from flint import acb, arb, ctx
 
 from haarlab.numeric.balls import sign, size
 from haarlab.numeric.failures import Divergent, Undecided
-from haarlab.numeric.functions import ZERO
+from haarlab.numeric.functions import NAN, ZERO
 from haarlab.numeric.places import Place, Sampler
 
 COARSE_STEP = 0.5
-FINEST_STEP = 1 / 256
+FINEST_STEP = 1 / 1024
 REMOTE_NODE = 60
 LAST_NODE = 160
 
@@ -42,19 +42,23 @@ def _gauss_nodes(order: int, precision: int) -> list[tuple[arb, arb]]:
 
 
 class GaussLegendre(Cell):
-    """For a cell that is no wider than its distance from anything rough."""
+    """For a cell that is no wider than its distance from anything rough, or a polynomial."""
 
-    def __init__(self, sample: Sampler, lower: Place, upper: Place) -> None:
+    def __init__(
+        self, sample: Sampler, lower: Place, upper: Place, degree: int | None = None
+    ) -> None:
         super().__init__(sample, lower, upper)
         self.length = lower.distance_to(upper)
         digits = sample.scope.digits
         self.orders = [3 * digits, 2 * digits, 4 * digits // 3, 3 * digits // 4]
+        if degree is not None:
+            self.orders = [degree // 2 + 2, degree // 2 + 1]
         self.value, self.mass, self.error = ZERO, arb(0), arb(0)
         self.refine()
         self.refine()
 
     def refine(self) -> bool:
-        if not self.orders or (len(self.orders) < 3 and self.error > self.mass / 1000):
+        if not self.orders or (len(self.orders) == 2 and self.error > self.mass / 1000):
             return False
         total, mass = ZERO, arb(0)
         for node, weight in _gauss_nodes(self.orders.pop(), ctx.prec):
@@ -72,11 +76,12 @@ class GaussLegendre(Cell):
 
 
 @lru_cache(maxsize=100_000)
-def _stretch(t: float, spread: float, precision: int) -> tuple[arb, arb]:
-    """exp(v) and dv/dt, where v = spread sinh t."""
+def _stretch(t: float, spread: float, steep: bool, precision: int) -> tuple[arb, arb]:
+    """exp(v) and dv/dt, where v is spread sinh t, or spread (t + 1 - exp(-t)) if `steep`."""
     with ctx.workprec(precision + 2 * int(abs(t)) + 20):
-        sinh, cosh = arb(t).sinh_cosh()
-        return (spread * sinh).exp().mid(), (spread * cosh).mid()
+        fall = arb(-t).exp()
+        v, speed = (t + 1 - fall, 1 + fall) if steep else arb(t).sinh_cosh()
+        return (spread * v).exp().mid(), (spread * speed).mid()
 
 
 class DoubleExponential(Cell):
@@ -94,13 +99,14 @@ class DoubleExponential(Cell):
         self.spread = 1.25 if self.length is None else 2.5
         if sample.scope.second_opinion:
             self.centre, self.spread = self.centre * 1.3125, self.spread * 0.8125
-        self.off_centre = False
+        self.off_centre = self.steep = False
         for _ in range(12):
             self._survey()
             if not self._recentre():
                 break
         else:
             raise Undecided("its integrand has a peak too narrow to resolve")
+        self._use_steep_tail()
         self.step = COARSE_STEP
         self.value, self.mass, self.change = ZERO, arb(0), arb(0)
         self._add(
@@ -109,9 +115,22 @@ class DoubleExponential(Cell):
         )
         self.refine()
 
+    def _stretch(self, t: float) -> tuple[arb, arb]:
+        return _stretch(t, self.spread, self.steep, ctx.prec)
+
+    def _use_steep_tail(self) -> None:
+        """A tail that falls exponentially by itself needs a gentler map, and a third of the nodes."""
+        top = max(list(self.terms), key=self._density)
+        peak, edge = (self._stretch(t)[0] for t in (top, self.reach[1] - COARSE_STEP))
+        wide = self.spread * math.sinh(top) - self.spread * math.sinh(self.reach[0]) > 20
+        if self.length is None and self.spread > 1 and wide and edge < 300 * peak:
+            self.centre = (self.centre * peak / 2).mid()
+            self.steep, self.spread = True, self.spread * 0.8
+            self._survey()
+
     def _node(self, t: float) -> tuple[Place, arb, arb]:
         """The nearer end, the offset from it, and dx/dt."""
-        stretch, speed = _stretch(t, self.spread, ctx.prec)
+        stretch, speed = self._stretch(t)
         odds = self.centre * stretch
         if self.length is None:
             if self.lower.finite:
@@ -124,10 +143,17 @@ class DoubleExponential(Cell):
             return self.lower, to_lower, to_lower * share * speed
         return self.upper, -to_upper, to_lower * share * speed
 
-    def _term(self, t: float) -> acb:
+    def _term(self, t: float, beside: tuple[float, ...] = ()) -> acb:
+        """The terms `beside` it tell how few digits an inner integral may need."""
         if t not in self.terms:
             place, offset, weight = self._node(t)
-            self.terms[t] = self.sample(place, offset, self.negligible / weight) * weight
+            negligible, value = self.negligible / weight, NAN
+            if self.sample.nested and self.negligible > 0:
+                if near := [size(self.terms[s]) for s in beside if s in self.terms]:
+                    value = self.sample.roughly(place, offset, max(near) / self.negligible)
+            if not value.rad() < 256 * negligible:
+                value = self.sample(place, offset, negligible)
+            self.terms[t] = value * weight
         return self.terms[t]
 
     def _survey(self) -> None:
@@ -138,12 +164,12 @@ class DoubleExponential(Cell):
 
     def _walk(self, side: int) -> float:
         floor = self.sample.scope.tolerance / 256
-        far_enough = 4 if self.sample.nested else 60
+        far_enough = 0 if self.steep else 4 if self.sample.nested else 60
         walked: list[float] = []
         last_that_matters = 0.0
         for t in count(0.0, side * COARSE_STEP):
             self.sample.scope.check_time()
-            term = self._term(t)
+            term = self._term(t, (t - side * COARSE_STEP,))
             if not term.is_finite() or abs(t) > LAST_NODE:
                 del self.terms[t]
                 if walked and abs(walked[-1]) > abs(last_that_matters):
@@ -170,7 +196,7 @@ class DoubleExponential(Cell):
             return
         terms = [self.terms[t] for t in last]
         if abs(last[-1]) < LAST_NODE:
-            speeds = [_stretch(t, self.spread, ctx.prec)[1] for t in last]
+            speeds = [self._stretch(t)[1] for t in last]
             terms = [term / speed for term, speed in zip(terms, speeds, strict=True)]
         for parts in ([term.real for term in terms], [term.imag for term in terms]):
             earlier, later = ((b / a).log() for a, b in pairwise(parts))
@@ -186,7 +212,7 @@ class DoubleExponential(Cell):
     def _density(self, t: float) -> arb:
         """The modulus of the integrand, with v as the variable."""
         term = self._term(t)
-        return size(term / _stretch(t, self.spread, ctx.prec)[1]) if term.is_finite() else arb(0)
+        return size(term / self._stretch(t)[1]) if term.is_finite() else arb(0)
 
     def _recentre(self) -> bool:
         """Climb the highest peak. If the coarse nodes straddle it, make it the centre.
@@ -209,7 +235,7 @@ class DoubleExponential(Cell):
             step /= 2
         if step >= COARSE_STEP / 4:
             return False
-        stretch, speed = _stretch(top, self.spread, ctx.prec)
+        stretch, speed = self._stretch(top)
         self.centre = (self.centre * stretch).mid()
         self.spread = min(1.25, 2.0 ** round(math.log2(2 * step * float(speed))))
         self.off_centre = True
@@ -218,7 +244,7 @@ class DoubleExponential(Cell):
     def _add(self, nodes: list[float], kept: float) -> None:
         total, mass = ZERO, arb(0)
         for t in nodes:
-            term = self._term(t)
+            term = self._term(t, (t - self.step, t + self.step))
             total += term
             mass += size(term)
             if self.sample.nested:
@@ -231,12 +257,12 @@ class DoubleExponential(Cell):
         if self.sample.scope.in_a_nest and self.step < 0.25 and change < self.change / 10**5:
             # The digits double with each step. Trusting half of that saves a step in each variable.
             self.error = (change * change / self.change).mid()
+        self.gaining = change < self.change / 30 and change < self.mass / 1000
         self.change, self.value = change, value
         self.mass = self.mass * kept + mass * self.step
 
     def refine(self) -> bool:
-        hopeless = self.step <= 1 / 32 and self.error > self.mass / 10**6
-        if self.step <= FINEST_STEP * min(1, 40 / self.sample.scope.digits) or hopeless:
+        if self.step <= FINEST_STEP or (self.step <= 1 / 32 and not self.gaining):
             return False
         first, last = self.reach
         self.step /= 2
@@ -245,7 +271,7 @@ class DoubleExponential(Cell):
         return True
 
     def cut(self) -> Place:
-        place, offset, _ = self._node(0)
+        place, offset = self._node(0)[:2] if self.length is None else (self.lower, self.length / 2)
         return place.shifted(offset.mid(), rough=self.off_centre)
 
 

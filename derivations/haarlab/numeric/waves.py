@@ -164,10 +164,10 @@ class Tail:
         if not farther <= far * 0.9:
             raise Undecided("it oscillates, and may not die down")
 
-    def steady_part(self) -> Function:
+    def steady_part(self, scope: Scope) -> Function:
         """The waves that do not oscillate, as a smooth function of a real x."""
         terms = [
-            (wave.term.function_of(self.x, self.scope), -2 * turns * self.direction)
+            (wave.term.function_of(self.x, scope), -2 * turns * self.direction)
             for wave, turns in self.steady
         ]
         return lambda x: sum((f(x) * (k * x).exp_pi_i() if k else f(x) for f, k in terms), ZERO)
