@@ -5,7 +5,8 @@ import tracemalloc
 
 import numpy as np
 
-from haarlab_numerics.networks import EquivariantLayer, Network, Sets
+from haarlab.results.p2.predictive import density_given
+from haarlab_numerics.networks import EquivariantLayer, Network, Sets, next_element
 from haarlab_numerics.networks.samplers import as_sampler
 from haarlab_numerics.networks.training import train
 from haarlab_numerics.symmetry import equivariance_test, invariance_test
@@ -93,6 +94,7 @@ def level_and_power(trained):
         ("trained network", invariance_test, as_sampler(trained), 200, 200),
         ("layer, shifted by position", equivariance_test, as_sampler(layer, 0.5), 40, 1000),
         ("layer, noise grows with index", equivariance_test, as_sampler(layer, 0, 1), 40, 1000),
+        ("network, shifted by position", invariance_test, as_sampler(trained, 3), 10, 3000),
         ("first element plus noise", invariance_test, lambda x, rng: rng.normal(x[0]), 40, 1000),
     ]
     print("| sampler | rounds at most | rejected at 0.05 | median round | ms a round |")
@@ -106,9 +108,28 @@ def level_and_power(trained):
         print(f"| {name} | {rounds} | {len(crossings)} of {count} | {median} | {cost:.2f} |")
 
 
+def training():
+    """Returns the network that was trained with noise."""
+    sets, following = next_element.held_out()
+    best = next_element.crps_of_density(density_given(sets), following)
+    print("| sampler | CRPS | excess over Student t, ± standard error | training, s |")
+    print(f"|---|--:|--:|--:|\n| Student t | {best.mean():.3f} | | |")
+    networks = {}
+    for name, noisy in (("network", True), ("without noise", False)):
+        start = time.process_time()
+        networks[name] = train(noisy=noisy).network
+        seconds = time.process_time() - start
+        samples = next_element.sample(networks[name], sets, 32, noisy=noisy)
+        crps = next_element.crps_of_samples(samples, following)
+        excess = (crps - best) / best.mean()
+        error = excess.std() / np.sqrt(len(sets))
+        print(f"| {name} | {crps.mean():.3f} | {excess.mean():.1%} ± {error:.1%} | {seconds:.1f} |")
+    return networks["network"]
+
+
 if __name__ == "__main__":
     forward_pass()
-    start = time.process_time()
-    trained = train().network
-    print(f"\nTraining, with compilation: {time.process_time() - start:.1f} s of CPU.\n")
+    print()
+    trained = training()
+    print()
     level_and_power(trained)

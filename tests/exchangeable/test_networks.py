@@ -95,6 +95,14 @@ def test_every_weight_gets_a_gradient():
     assert all(abs(leaf).max() > 0 for leaf in jax.tree.leaves(gradient))
 
 
+def test_jax_weights_work_on_numpy_data():
+    sets, noise = batch([3, 2])
+    value, _ = jax.jit(jax.value_and_grad(lambda network: network(sets, noise).sum()))(NETWORK)
+    np.testing.assert_allclose(value, NETWORK(sets, noise).sum(), rtol=1e-4)
+    by_noise = jax.jit(lambda traced: NETWORK(sets, traced))(noise)
+    np.testing.assert_allclose(by_noise, NETWORK(sets, noise), atol=1e-4)
+
+
 def test_without_jax_the_layers_load_and_training_says_how_to_install_it():
     code = (
         "import sys; sys.modules['jax'] = None\n"

@@ -167,7 +167,9 @@ def _noise_term(noise: Array, weight: Array, target: Array, row_name: str) -> Ar
 
 
 def _like(x: Array, other: Array) -> Array:
-    """The input decides the library and the precision."""
+    """NumPy weights and noise take the input's library and precision. Others may be traced."""
+    if not isinstance(other, np.ndarray):
+        return other
     return x.__array_namespace__().asarray(other, dtype=x.dtype)
 
 

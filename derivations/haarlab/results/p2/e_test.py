@@ -1,7 +1,7 @@
 """Why `haarlab_numerics.symmetry` keeps its level: a bet within an orbit has expectation 1."""
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 import sympy as sp
@@ -106,7 +106,7 @@ def _mean_is_one(space: Space, equivariant: bool, rivals: Sequence[Sequence[Elem
 @one_round.check
 def on_the_layers(trial: Trial) -> CrossCheck:
     layer, network = EquivariantLayer.random(trial.rng, 1, 4), Network.random(trial.rng, 1, 1)
-    cases = {
+    cases: dict[str, tuple[Callable, EquivariantLayer | Network, int]] = {
         "equivariant layer, 4 elements": (symmetry.equivariance_test, layer, 4),
         "equivariant layer, 7 elements": (symmetry.equivariance_test, layer, 7),
         "network, 7 elements": (symmetry.invariance_test, network, 7),

@@ -112,7 +112,7 @@ def by_bayes_rule(trial: Trial) -> CrossCheck:
     for point in trial.points(8):
         at, size, average, spread, *prior = (float(point[symbol]) for symbol in ARGUMENTS)
         shape = np.linspace(-1, 1, int(size)) * (size > 1)
-        sample = average + shape * np.sqrt(spread / max(shape @ shape, 1))
+        sample = average + shape * np.sqrt(spread / max(float(shape @ shape), 1))
         point[squares] = point[squares] if size > 1 else 0  # one observation has no spread
         claimed = mpmath.log(value(trial.identity.written_out, point))
         rows.append((str(point), claimed, log_predictive(at, sample, *prior)))
