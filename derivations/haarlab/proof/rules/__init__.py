@@ -3,15 +3,20 @@
 docs/rules.md lists them. A rule is general; a result of a paper is a claim, to use with `by`.
 """
 
+from haarlab.proof.rules.comparison import bounded_factor
 from haarlab.proof.rules.differential import differential_equation
 from haarlab.proof.rules.factors import cholesky_entries, same_factor, solve_triangular
 from haarlab.proof.rules.integrals import exchange_integrals, known_integral, substitute
 from haarlab.proof.rules.jacobians import substitute_matrix, triangular_jacobian
 from haarlab.proof.rules.lemmas import by, by_reverse
+from haarlab.proof.rules.places import at
 from haarlab.proof.rules.quadratic import complete_square, gaussian_vector, split_integral
 from haarlab.proof.rules.rearranging import simplify, telescope
+from haarlab.proof.rules.tails import student_tail
 
 __all__ = [
+    "at",
+    "bounded_factor",
     "by",
     "by_reverse",
     "cholesky_entries",
@@ -24,6 +29,7 @@ __all__ = [
     "simplify",
     "solve_triangular",
     "split_integral",
+    "student_tail",
     "substitute",
     "substitute_matrix",
     "telescope",

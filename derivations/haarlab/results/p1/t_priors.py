@@ -1,0 +1,187 @@
+"""The t-test under a prior on the effect size, P1 eq. 19: two points, normal, and moment."""
+
+from collections.abc import Callable
+
+import sympy as sp
+
+from haarlab.laws import normal_density
+from haarlab.papers import P1
+from haarlab.proof import Derivation, Domain, Identity, above, derived, replace
+from haarlab.proof.functions import hyp1f1, incomplete_beta
+from haarlab.proof.rules import (
+    at,
+    by,
+    by_reverse,
+    exchange_integrals,
+    known_integral,
+    simplify,
+    student_tail,
+    substitute,
+)
+from haarlab.results.p1 import chi, t_test
+from haarlab.results.p1.t_test import delta, n_eff, t
+
+df = sp.Symbol("df", nonnegative=True)  # at 0, only the sign of t is left
+variance, rho = sp.symbols("variance rho", positive=True)
+u, q, s, w = sp.symbols("u q s w", real=True)
+half = sp.S.Half
+SOURCE = P1("eq. 19")
+SPANS = {t: (0.05, 6), df: (0.5, 60), n_eff: (0.5, 60), variance: (0.05, 4), delta: (0.01, 2)}
+
+
+def ratio(effect: sp.Expr) -> sp.Expr:
+    """The likelihood ratio of t at one effect size, against 0."""
+    return sp.exp(replace(t_test.log_ratio(effect), {t_test.df: df}))
+
+
+def mixture(prior: sp.Expr) -> sp.Expr:
+    return sp.Integral(prior * ratio(delta), (delta, -sp.oo, sp.oo))
+
+
+def positive_half(prior: sp.Expr) -> sp.Expr:
+    """The mixture under an even prior, given δ > 0. For δ < 0, change the sign of t."""
+    return sp.Integral(2 * prior * ratio(delta), (delta, 0, sp.oo))
+
+
+def domain(parameter: sp.Symbol, *where: sp.Basic) -> Domain:
+    return Domain(t, df, n_eff, parameter, where=[above(df + t**2), *where], spans=SPANS)
+
+
+def shrinkage() -> dict[sp.Basic, sp.Expr]:
+    return {u: t / sp.sqrt(df + t**2), rho: 1 / (1 + n_eff * variance), q: (1 - rho) * u**2}
+
+
+def _in_chi(effect: sp.Expr) -> dict[sp.Basic, sp.Expr]:
+    return {chi.k: df + 1, chi.a: sp.sqrt(n_eff) * effect * shrinkage()[u]}
+
+
+def _as_chi_mean(proof: Derivation, effect: sp.Expr) -> Derivation:
+    unfold = at(ratio(effect), by_reverse(chi.mgf, _in_chi(effect)))
+    return proof.then(unfold, "L is the log of a mean over a chi-squared variable")
+
+
+def two_points() -> Identity:
+    right = sp.exp(-n_eff * delta**2 / 2) * hyp1f1((df + 1) / 2, half, n_eff * delta**2 * u**2 / 2)
+    return Identity((ratio(delta) + ratio(-delta)) / 2, right, domain(delta), {u: shrinkage()[u]})
+
+
+@derived("t-test.two-sided", SOURCE, two_points)
+def two_sided(proof: Derivation) -> Derivation:
+    """With half the prior mass on each of ±δ, the ratio is a single Kummer function."""
+    for effect in (delta, -delta):
+        proof = _as_chi_mean(proof, effect).then(by(chi.mgf_1f1, _in_chi(effect)))
+    return proof.then(simplify(), "the odd parts cancel")
+
+
+def normal_prior() -> sp.Expr:
+    return normal_density(delta / sp.sqrt(variance)) / sp.sqrt(variance)
+
+
+def moment_prior() -> sp.Expr:
+    return delta**2 / variance * normal_prior()
+
+
+def _effect_inside(proof: Derivation) -> Derivation:
+    return _as_chi_mean(proof, delta).then(exchange_integrals(delta), "integrate over δ first")
+
+
+def _over_the_line(proof: Derivation) -> Derivation:
+    return (
+        _effect_inside(proof)
+        .then(known_integral(), "a Gaussian integral in δ")
+        .then(known_integral(), "a gamma integral")
+    )
+
+
+def _over_the_half_line(proof: Derivation, degree: int) -> Derivation:
+    """`degree` is the power of δ that the prior has beside its normal factor."""
+    precision = n_eff + 1 / variance
+    slope = _in_chi(sp.S.One)[chi.a]
+    width = sp.sqrt(n_eff * df / (df + t**2) + 1 / variance)  # its square is precision - slope²
+    effect = sp.sqrt(chi.x) * (slope + width * w) / precision
+    return (
+        _effect_inside(proof)
+        .then(substitute(delta, effect, w, (-slope / width, sp.oo)), "complete the square in δ")
+        .then(exchange_integrals(chi.x), "the limits of w are free of x")
+        .then(known_integral(), "a gamma integral")
+        .then(student_tail((df + degree + 2) / 2), "a tail of Student's law")
+    )
+
+
+def normal_form() -> sp.Expr:
+    return sp.sqrt(rho) * (1 - q) ** (-(df + 1) / 2)
+
+
+def tail() -> sp.Expr:
+    return incomplete_beta((df + 1) / 2, half, 1 - q)
+
+
+def _whole(prior: Callable[[], sp.Expr], right: sp.Expr) -> Identity:
+    return Identity(mixture(prior()), right, domain(variance), shrinkage())
+
+
+def _half(prior: Callable[[], sp.Expr], right: sp.Expr, side: sp.Basic) -> Identity:
+    names = shrinkage() | ({s: sp.sqrt(1 - rho) * u} if right.has(s) else {})
+    return Identity(positive_half(prior()), right, domain(variance, side), names)
+
+
+@derived("t-test.gaussian-prior", SOURCE, lambda: _whole(normal_prior, normal_form()))
+def gaussian(proof: Derivation) -> Derivation:
+    """Under a centred normal prior on δ, the ratio is elementary."""
+    return _over_the_line(proof)
+
+
+@derived(
+    "t-test.gaussian-prior.against",
+    SOURCE,
+    lambda: _half(normal_prior, normal_form() * tail(), t <= 0),
+)
+def gaussian_against(proof: Derivation) -> Derivation:
+    """Under the positive half of that prior, a negative t gains an incomplete beta factor I."""
+    return _over_the_half_line(proof, degree=0)
+
+
+@derived(
+    "t-test.gaussian-prior.along",
+    SOURCE,
+    lambda: _half(normal_prior, normal_form() * (2 - tail()), t >= 0),
+)
+def gaussian_along(proof: Derivation) -> Derivation:
+    """Under the positive half of the normal prior, a positive t gains the factor 2 - I."""
+    return _over_the_half_line(proof, degree=0)
+
+
+def moment_form() -> sp.Expr:
+    return normal_form() * rho * (1 + df * q) / (1 - q)
+
+
+def half_moment_form(share: sp.Expr) -> sp.Expr:
+    edge = 2 * s * sp.gamma(df / 2 + 1) / (sp.sqrt(sp.pi) * sp.gamma((df + 1) / 2))
+    return moment_form() * share + rho ** (3 * half) * edge / (1 - q)
+
+
+@derived("t-test.moment-prior", SOURCE, lambda: _whole(moment_prior, moment_form()))
+def moment(proof: Derivation) -> Derivation:
+    """Under the normal density times δ²/variance, the ratio gains a rational factor."""
+    return _over_the_line(proof)
+
+
+@derived(
+    "t-test.moment-prior.against",
+    SOURCE,
+    lambda: _half(moment_prior, half_moment_form(tail()), t <= 0),
+    remark="The two terms have opposite signs, and nearly cancel where df · q is large.",
+)
+def moment_against(proof: Derivation) -> Derivation:
+    """The ratio under the positive half of the moment prior, for a negative t."""
+    return _over_the_half_line(proof, degree=2)
+
+
+@derived(
+    "t-test.moment-prior.along",
+    SOURCE,
+    lambda: _half(moment_prior, half_moment_form(2 - tail()), t >= 0),
+)
+def moment_along(proof: Derivation) -> Derivation:
+    """The ratio under the positive half of the moment prior, for a positive t."""
+    return _over_the_half_line(proof, degree=2)

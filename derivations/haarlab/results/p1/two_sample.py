@@ -1,0 +1,66 @@
+"""The two-sample t-test: a regression on the indicator of one sample, beside an intercept."""
+
+import sympy as sp
+
+from haarlab.groups.group import Density, haar_ratio
+from haarlab.groups.location_scale import LocationScale
+from haarlab.laws import normal_density
+from haarlab.proof import INDICES, Derivation, Domain, Identity, above, derived
+from haarlab.proof.matrices import Entry, vector
+from haarlab.proof.rules import known_integral, simplify, substitute
+from haarlab.results.p1.regression import SOURCE
+from haarlab.results.p1.t_test import delta, delta0, df, log_ratio, n_eff, s, t
+
+i = INDICES[0]
+n1, n2 = sp.symbols("n1 n2", integer=True, positive=True)
+mean1, mean2 = sp.symbols("ybar1 ybar2", real=True)
+r = sp.Symbol("r", positive=True)
+y = vector("y", n1 + n2)  # the first sample, then the second
+FIRST, SECOND = (i, 1, n1), (i, n1 + 1, n1 + n2)
+
+
+def normal_samples(effect: sp.Expr) -> Density:
+    """Independent normal observations of variance 1. The first sample is shifted by the effect."""
+    return lambda sample: (
+        sp.Product(normal_density(Entry(sample, i) - effect), FIRST)
+        * sp.Product(normal_density(Entry(sample, i)), SECOND)
+    )
+
+
+def squares_about(first: sp.Expr, second: sp.Expr) -> sp.Expr:
+    return sp.Sum((Entry(y, i) - first) ** 2, FIRST) + sp.Sum((Entry(y, i) - second) ** 2, SECOND)
+
+
+def closed_form() -> Identity:
+    sum1, sum2 = (sp.Sum(Entry(y, i), rows) for rows in (FIRST, SECOND))
+    mean = (sum1 + sum2) / (n1 + n2)
+    not_constant = [above(squares_about(sum1 / n1, sum2 / n2)), above(squares_about(mean, mean))]
+    spans = {n1: (1, 20), n2: (1, 20), delta: (0.01, 3), delta0: (0.01, 3)}
+    return Identity(
+        haar_ratio(LocationScale(), normal_samples(delta), normal_samples(delta0), y),
+        sp.exp(log_ratio(delta) - log_ratio(delta0)),
+        Domain(n1, n2, delta, delta0, y, where=[n1 + n2 > 2, *not_constant], spans=spans),
+        names={
+            mean1: sum1 / n1,
+            mean2: sum2 / n2,
+            df: n1 + n2 - 2,
+            n_eff: n1 * n2 / (n1 + n2),
+            s: sp.sqrt(squares_about(mean1, mean2) / df),
+            t: sp.sqrt(n_eff) * (mean1 - mean2) / s,
+        },
+    )
+
+
+@derived("t-test.two-sample", SOURCE, closed_form)
+def two_sample(proof: Derivation) -> Derivation:
+    """With an intercept for its only covariate, the regression group is the location-scale group.
+    For two samples its ratio of Haar integrals is the one-sample closed form, in the pooled
+    t-statistic, with n₁ + n₂ - 2 degrees of freedom and the effective size n₁n₂/(n₁ + n₂)."""
+    sigma, _ = LocationScale().element()
+    return (
+        proof.then(simplify(), "multiply the densities out")
+        .then(known_integral(), "a Gaussian integral in the common mean")
+        .then(substitute(sigma, 1 / r, r), "integrate over the inverse scale")
+        .then(known_integral(), "each integral is a moment generating function of a chi variable")
+        .then(simplify(), "the constants cancel")
+    )
