@@ -15,7 +15,7 @@ def command(id: str, latex: bool) -> None:
 
     verdicts = list(ledger.verify(id).values())
     if latex:
-        from haarlab.report.latex import ledger_document
+        from haarlab.report.pages import ledger_document
 
         click.echo(ledger_document(verdicts))
     else:

@@ -1,6 +1,7 @@
 """`haarlab verify`: derive the claims of the ledger, and cross-check them."""
 
 import json
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -48,7 +49,7 @@ def command(
     results = {"results": [verdict_json(verdict) for verdict in verdicts]}
     click.echo(json.dumps(results, indent=2) if as_json else summary_text(verdicts))
     if html:
-        from haarlab.report.html import ledger_page
+        from haarlab.report.pages import ledger_page
 
         write_text(html, ledger_page(list(verdicts)))
     if any(verdict.failed for verdict in verdicts):
@@ -60,7 +61,7 @@ def command(
 @contextmanager
 def _progress() -> Iterator[Callable[[str, int, int], None]]:
     """On standard error: one line that is redrawn on a terminal, else one line a claim."""
-    redraws = click.get_text_stream("stderr").isatty()
+    redraws = sys.stderr.isatty()
     erase = "\r\x1b[K" if redraws else ""
     try:
         yield lambda id, done, due: click.echo(

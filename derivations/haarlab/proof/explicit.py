@@ -49,6 +49,7 @@ _FUNCTIONS: dict[type, Callable[..., Any]] = {
     sp.MatAdd: lambda *terms: sum(terms),
     sp.Transpose: np.matrix_transpose,
     sp.Inverse: lambda matrix, _: np.linalg.inv(matrix),
+    sp.MatPow: lambda matrix, power: np.linalg.matrix_power(matrix, int(power)),
     sp.Identity: lambda size: np.eye(int(size)),
     sp.ZeroMatrix: lambda rows, columns: np.zeros((int(rows), int(columns))),
     sp.OneMatrix: lambda rows, columns: np.ones((int(rows), int(columns))),

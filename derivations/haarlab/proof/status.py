@@ -18,6 +18,20 @@ class Status(StrEnum):
     def weakness(self) -> int:
         return list(Status).index(self)
 
+    @property
+    def meaning(self) -> str:
+        return _MEANINGS[self]
+
+
+_MEANINGS = {
+    Status.SYMBOLIC: "exact on the whole domain, from the rules alone",
+    Status.INSTANCES: "exact for the listed sizes or finite spaces only",
+    Status.NUMERIC: "agrees at the listed points to the listed digits",
+    Status.CITED: "taken from the literature",
+    Status.OPEN: "not decided",
+    Status.REFUTED: "fails at a stated witness",
+}
+
 
 def weakest(statuses: Iterable[Status]) -> Status:
     """The weakest of some statuses. No evidence at all is `open`."""

@@ -109,6 +109,9 @@ class MatrixAlgebra:
             case sp.Inverse(arg=inner) if self.is_invertible(inner):
                 ((word, coefficient),) = self.expand(inner).items()
                 return self._sum([(invert(word), 1 / coefficient)])
+            case sp.MatPow(base=base, exp=power) if power.is_Integer and abs(power) > 1:
+                factor = base if power > 0 else sp.Inverse(base)
+                return self.expand(sp.MatMul(*[factor] * abs(power)))
             case Cholesky(args=(square,)):
                 return self._cholesky(square)
         return {(Letter(matrix),): sp.S.One}

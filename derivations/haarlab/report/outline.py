@@ -30,6 +30,16 @@ def outline(proof: Derivation, identity: Identity | None = None) -> Iterator[Lin
         yield Line(number, rule, step.why, formula, tuple(conditions))
 
 
+def reading_order(total: sp.Expr) -> list[sp.Expr]:
+    """The terms, led by a positive one. A Σ goes last, where its reach is plain."""
+    terms = sorted(total.as_ordered_terms(), key=lambda term: isinstance(term, sp.Sum))
+    leaders = (
+        t for t in terms if not (t.could_extract_minus_sign() or t.is_Number or t.has(sp.Sum))
+    )
+    first = next(leaders, terms[0])
+    return [first, *(term for term in terms if term is not first)]
+
+
 def _short_names(identity: Identity) -> dict[sp.Basic, sp.Basic]:
     names = {}
     for name in identity.names:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import sympy as sp
+from sympy.core.function import AppliedUndef
 from sympy.printing.precedence import PRECEDENCE
 from sympy.printing.pretty.pretty_symbology import pretty_symbol
 from sympy.printing.str import StrPrinter
@@ -15,7 +16,7 @@ from haarlab.proof import CrossCheck, Derivation, Domain, Finding, Identity, Ver
 from haarlab.proof.binders import binder
 from haarlab.proof.domain import kind_of
 from haarlab.proof.rule import Condition
-from haarlab.report.outline import outline
+from haarlab.report.outline import outline, reading_order
 
 WIDTH = 100
 _RELATIONS = {"==": "=", "!=": "≠", ">=": "≥", "<=": "≤"}
@@ -23,6 +24,9 @@ _RELATIONS = {"==": "=", "!=": "≠", ">=": "≥", "<=": "≤"}
 
 class _Printer(StrPrinter):
     """One line a formula, in the signs of a textbook."""
+
+    def _as_ordered_terms(self, total: sp.Expr, order: Any = None) -> list[sp.Expr]:
+        return list(total.args) if total.is_Matrix else reading_order(total)
 
     def _print_Symbol(self, symbol: sp.Basic) -> str:
         greek = re.match(r"[A-Za-z]+", symbol.name)
@@ -59,6 +63,12 @@ class _Printer(StrPrinter):
         return f"∫{f'[{limits}]' if limits else ''}({body}) d{variable}"
 
     _print_Sum = _print_Product = _print_MatrixIntegral = _print_Integral
+
+    def _print_Derivative(self, node: sp.Derivative) -> str:
+        if isinstance(node.expr, AppliedUndef) and len(node.expr.args) == 1:
+            primes = "′" * node.derivative_count
+            return f"{node.expr.func.__name__}{primes}({self._print(*node.expr.args)})"
+        return super()._print_Derivative(node)
 
     def _print_Inner(self, node: sp.Basic) -> str:
         left, right = map(self._print, node.args)

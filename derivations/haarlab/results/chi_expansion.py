@@ -17,7 +17,7 @@ from haarlab.proof import (
     numeric,
     proved,
 )
-from haarlab.proof.rules.differential import _by_kummer
+from haarlab.proof.rules.differential import by_kummer
 from haarlab.results.checking import fraction, label
 from haarlab.results.p1.chi import a, k, mgf_1f1
 from haarlab_numerics.oracles import definitions
@@ -77,7 +77,7 @@ def riccati_equation(_: Trial) -> Iterator[Evidence]:
         "for y = M′/M it is M″ - a M′ - k M = 0", equals(*sides), Domain(k, a, *jets.values())
     )
     closed_form = mgf_1f1.identity.right
-    residual = _by_kummer(linear(closed_form), closed_form)
+    residual = by_kummer(linear(closed_form), closed_form)
     # Kummer's equation divides by a².
     away_from_zero = Domain(k, a, where=[sp.Ne(a, 0)])
     yield proved("the closed form solves that where a ≠ 0", equals(residual), away_from_zero)

@@ -55,7 +55,7 @@ def differential_equation(
     # A Laplace transform that converges for every a may be differentiated under the integral.
     # The boundary term, x times the integrand, then has limits, and convergence makes them 0.
     converges = require_convergent(bound.around(integrand), everywhere)
-    conditions = [Condition("by parts, for the integral y", shown, converges.holds), converges]
+    conditions = [Condition("by parts, the integral y solves", shown, converges.holds), converges]
     h = sp.Symbol(f"|{a.name}|", positive=True)
     sides = [side for side in (-1, 1) if side in facts.signs(parameter)]
     starts = {}
@@ -65,7 +65,7 @@ def differential_equation(
             residual = branch.diff(h).diff(h) + replace(
                 p * side * branch.diff(h) + q * branch, {a: side * h}
             )
-            solves = require("", equals(_by_kummer(residual, branch)), everywhere).holds
+            solves = require("", equals(by_kummer(residual, branch)), everywhere).holds
             conditions.append(
                 Condition(f"solves it for {a} {'>' if side > 0 else '<'} 0", branch, solves)
             )
@@ -103,7 +103,7 @@ def _equation(
     return (p, q) if is_regular else None
 
 
-def _by_kummer(residual: sp.Expr, solution: sp.Expr) -> sp.Expr:
+def by_kummer(residual: sp.Expr, solution: sp.Expr) -> sp.Expr:
     """Remove second derivatives by z w'' + (b - z) w' - a w = 0 (DLMF 13.2.1)."""
     for function in solution.atoms(hyp1f1, hyperu):
         a, b, z = function.args

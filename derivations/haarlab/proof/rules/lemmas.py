@@ -37,7 +37,7 @@ def by(node: sp.Expr, facts: Facts, lemma: Claim, values: Values | None = None) 
         factor = None if is_other_entry else sp.S.One
     elif is_improper(node) and not improper_parts(ratio := standard(node / left, facts)):
         factor = simplified(ratio, facts)
-        conditions += (require("", differs(left), facts),) if not facts.nonzero(left) else ()
+        conditions += (require("the divisor is not zero", differs(left), facts),) if not facts.nonzero(left) else ()
     else:
         factor = None
     if factor is None:
