@@ -39,6 +39,7 @@ def simulation():
         (10_000, 1000, {"prior": "gaussian", "scale": 0.7}),
         (10_000, 1000, {"prior": "moment", "scale": 0.7, "alternative": "greater"}),
         (10_000, 1000, {"prior": "cauchy", "scale": 0.7}),
+        (10_000, 1000, {"prior": "cauchy", "scale": 0.7, "alternative": "greater"}),
         (100, 100_000, {"delta": 0.3}),
         (500_000, 20, {"delta": 0.3}),
     ]:

@@ -1,11 +1,13 @@
 import csv
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from decimal import Decimal
 from multiprocessing import active_children
 
 import pandas as pd
@@ -81,6 +83,8 @@ def test_a_range_rises_from_end_to_end(start, stop, count, kind):
 def test_every_function_has_hard_points_of_every_kind(function):
     kinds = set(hard_points(function).values())
     assert kinds == {"ordinary", "cancellation", "overflow", "tail", "seam"}
+    numbers = set(re.findall(r"\d[\d.]*", str(list(hard_points(function)))))
+    assert all(Decimal(number) == Decimal(float(number)) for number in numbers)
 
 
 def test_any_executor_gives_the_same_bytes(tmp_path, expected):
