@@ -18,7 +18,7 @@ a, a0, b, b0, rise, damped, excess = sp.symbols("a a0 b b0 rise damped excess", 
 
 # The first order left out is below 2e-15 of L from these k on.
 LONG_SERIES_FROM, LONG_ORDER = 100, 6
-SHORT_SERIES_FROM, SHORT_ORDER = 500, 4
+SHORT_SERIES_FROM, SHORT_ORDER = 1000, 4
 MEAN_SHIFT, MEAN_ORDER = 18, 13  # E R comes from the expansion at k + MEAN_SHIFT.
 TABLE_FROM, CELL_DEGREE = sp.S.Half, 7
 # Chebyshev nodes in k, and in a for each sign of a. The last coefficients are below NEGLIGIBLE.

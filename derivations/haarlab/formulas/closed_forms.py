@@ -1,89 +1,143 @@
-"""Each closed form as it is stated, with no care for cancellation."""
+"""Each closed form as its claim states it, with no care for cancellation."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import cache
 
 import sympy as sp
 
 from haarlab.codegen import ARB, MPMATH, Formula
-from haarlab.proof.functions import hyp1f1, hyperu, incomplete_beta, log_chi_mgf
+from haarlab.proof import INDICES, Claim
+from haarlab.proof.functions import log_chi_mgf
+from haarlab.proof.matrices import Entry, norm2
+from haarlab.report.text import domain_text
+from haarlab.results.p1 import (
+    cauchy_prior,
+    chi,
+    hotelling,
+    likelihood_ratio,
+    noncentral_t,
+    regression,
+    t_priors,
+    t_test,
+)
 
-EXACT = (MPMATH, ARB)
-L = log_chi_mgf
-half = sp.S.Half
+
+@cache
+def formulas() -> tuple[Formula, ...]:
+    return (*_chi(), *_t_test(), *_priors(), *_raw_data(), *_hotelling())
 
 
-def formulas() -> Iterator[Formula]:
-    k, n, d, df, n_eff, v, norm = sp.symbols("k n d df n_eff variance norm", positive=True)
-    a, t, u, delta, delta0, y, nc, inner = sp.symbols("a t u delta delta0 y nc inner", real=True)
-    earlier, gamma, y2, rho, q, side = sp.symbols("earlier gamma y2 rho q side", real=True)
+def _formula(
+    name: str, arguments: Sequence[sp.Symbol], value: sp.Expr, claim: Claim, description: str
+) -> Formula:
+    """The claim's own names serve for whatever is not an argument."""
+    names = {s: meaning for s, meaning in claim.identity.names.items() if s not in arguments}
+    domain = domain_text(claim.identity.domain)
+    return Formula(name, arguments, value, claim.id, description, domain, names, (MPMATH, ARB))
 
-    def formula(name, arguments, value, where=None):  # type: ignore[no-untyped-def]
-        return Formula(name, arguments, value, "pending", name, "", where or {}, EXACT)
 
-    odd = sp.sqrt(2) * a * sp.gamma((k + 1) / 2) / sp.gamma(k / 2)
-    z = a**2 / 2
-    yield formula(
-        "chi_mgf_1f1", (k, a), hyp1f1(k / 2, half, z) + odd * hyp1f1((k + 1) / 2, 3 * half, z)
+def _log(claim: Claim) -> sp.Expr:
+    """The log of a closed form, factor by factor, so that nothing overflows."""
+    right = claim.identity.right
+    total = sp.S.Zero
+    for factor in sp.Mul.make_args(right):
+        base, power = factor.as_base_exp()
+        total += power * (sp.loggamma(*base.args) if base.func is sp.gamma else sp.log(base))
+    return total
+
+
+def _chi() -> Iterator[Formula]:
+    for name, claim, how in (
+        ("chi_mgf_1f1", chi.mgf_1f1, "Kummer"),
+        ("chi_mgf_u", chi.mgf_u, "Tricomi"),
+    ):
+        description = f"E exp(a R) for a chi variable R, by {how}'s function. Its log is L(k, a)."
+        yield _formula(name, (chi.k, chi.a), claim.identity.right, claim, description)
+
+
+def _t_test() -> Iterator[Formula]:
+    t, df, n_eff, delta, u = t_test.t, t_test.df, t_test.n_eff, t_test.delta, t_priors.u
+    claim = t_priors.two_sided
+    direction = claim.identity.names[u].subs(t_priors.df, df)
+    yield _formula("t_direction", (t, df), direction, claim, "u, which is ±1 where t is infinite.")
+    arguments = (u, t_priors.df, n_eff, delta)
+    yield _formula(
+        "log_e_t_two_sided", arguments, _log(claim), claim, "Half the mass on each of ±delta."
     )
-    yield formula(
-        "chi_mgf_u", (k, a), sp.gamma((k + 1) / 2) / sp.sqrt(sp.pi) * hyperu(k / 2, half, z)
+
+    claim = t_test.haar_integral
+    value = _log(claim).subs(t_test.delta0, 0)
+    value = value.replace(log_chi_mgf, lambda k, a: log_chi_mgf(k, a * u / direction))
+    yield _formula("log_e_t", (u, df, n_eff, delta), value, claim, "The t-test, delta against 0.")
+
+    claim, arguments = noncentral_t.density, (t, df, noncentral_t.nc)
+    yield _formula("nct_logpdf", arguments, _log(claim), claim, "The noncentral t log density.")
+
+
+def _priors() -> Iterator[Formula]:
+    arguments = (t_priors.u, t_priors.df, t_priors.n_eff, t_priors.variance)
+    for prior in ("gaussian", "moment"):
+        for suffix, part in (
+            ("", "the {} prior"),
+            ("_against", "the positive half of the {} prior, for u <= 0"),
+            ("_along", "the positive half of the {} prior, for u >= 0"),
+        ):
+            claim = getattr(t_priors, prior + suffix)
+            description = f"The t-test under {part.format(prior)}."
+            yield _formula(f"log_e_t_{prior}{suffix}", arguments, _log(claim), claim, description)
+
+    claim, scale = cauchy_prior.scale_mixture, cauchy_prior.scale
+    yield _formula(
+        "cauchy_density", (t_test.delta, scale), claim.identity.right, claim, "The Cauchy prior."
     )
-    yield formula("t_direction", (t, df), t / sp.sqrt(df + t**2))
-    one = -n_eff * delta**2 / 2 + L(df + 1, sp.sqrt(n_eff) * delta * u)
-    yield formula("log_e_t", (u, df, n_eff, delta), one)
-    yield formula(
+    yield _formula(
+        "cauchy_mixing_density",
+        (t_priors.variance, scale),
+        claim.identity.left.function / t_priors.normal_prior(),
+        claim,
+        "The law of the variance under which the normal prior becomes the Cauchy prior.",
+    )
+
+
+def _raw_data() -> Iterator[Formula]:
+    claim, delta = regression.likelihood_ratio, regression.delta
+    yield _formula(
+        "log_e_regression",
+        (regression.k, regression.norm, regression.inner, delta),
+        _log(claim).subs(regression.delta0, 0),
+        claim,
+        "Regression, delta against 0. With r for a residual on z, k = n - d, norm = |r_x|^2 and "
+        "inner = <r_x, r_y> / |r_y|.",
+    )
+
+    # The exponent is a sum over the coordinates, and so is the squared length in it.
+    claim, i, n = likelihood_ratio.product, INDICES[0], likelihood_ratio.n
+    (exponent,) = claim.identity.right.args
+    rows, length = exponent.as_independent(likelihood_ratio.delta0)[0].as_independent(sp.Sum)[::-1]
+    (inner_sum,) = rows.function.atoms(sp.Sum)
+    k, (y, earlier) = regression.k, sp.symbols("y earlier", real=True)
+    one_coordinate = {
+        norm2(likelihood_ratio.delta): delta**2,
+        Entry(likelihood_ratio.delta, i): delta,
+        Entry(likelihood_ratio.y, i): y,
+        inner_sum: earlier,
+        n - i + 1: k,
+    }
+    yield _formula(
         "lower_triangular_term",
         (k, n, delta, y, earlier),
-        -n * delta**2 / 2 + L(k, delta * y) + delta**2 * earlier / 2,
+        length.xreplace(one_coordinate) + rows.function.xreplace(one_coordinate),
+        claim,
+        "Term i of the log e-statistic against 0. Here k = n - i + 1, delta and y are entries i, "
+        "and earlier is the sum of the squares of y before entry i.",
     )
-    yield formula(
-        "log_e_regression", (k, norm, inner, delta), -(delta**2) * norm / 2 + L(k, delta * inner)
+
+
+def _hotelling() -> Iterator[Formula]:
+    claim, y2, n = hotelling.likelihood_ratio, hotelling.y2, hotelling.n
+    length = claim.identity.names[y2]
+    yield _formula(
+        "hotelling_y2", (hotelling.t2, n), length, claim, "y2, which is n at infinite t2."
     )
-    t2 = sp.Symbol("t2")
-    yield formula("hotelling_y2", (t2, n), n * t2 / (n - 1 + t2))
-    yield formula(
-        "log_e_hotelling",
-        (y2, n, d, gamma),
-        -n * gamma / 2 + sp.log(hyp1f1(n / 2, d / 2, gamma * y2 / 2)),
-    )
-    prior = {rho: 1 / (1 + n_eff * v), q: (1 - rho) * u**2}
-    normal = sp.log(rho) / 2 - (df + 1) / 2 * sp.log(1 - q)
-    yield formula("log_e_t_gaussian", (u, df, n_eff, v), normal, prior)
-    tail = incomplete_beta((df + 1) / 2, half, 1 - q)
-    yield formula("log_e_t_gaussian_against", (u, df, n_eff, v), normal + sp.log(tail), prior)
-    yield formula("log_e_t_gaussian_along", (u, df, n_eff, v), normal + sp.log(2 - tail), prior)
-    yield formula(
-        "log_e_t_moment",
-        (u, df, n_eff, v),
-        normal + sp.log(rho) + sp.log((1 + df * q) / (1 - q)),
-        prior,
-    )
-    s = sp.Symbol("s")
-    edge = 2 * s * sp.gamma(df / 2 + 1) / (sp.sqrt(sp.pi) * sp.gamma((df + 1) / 2))
-    for name, mass in (("against", tail), ("along", 2 - tail)):
-        inside = (1 + df * q) * (1 - q) ** (-(df + 1) / 2) * mass + edge
-        yield formula(
-            f"log_e_t_moment_{name}",
-            (u, df, n_eff, v),
-            3 * sp.log(rho) / 2 + sp.log(inside / (1 - q)),
-            prior | {s: sp.sqrt(1 - rho) * u},
-        )
-    r = sp.Symbol("scale")
-    yield formula(
-        "cauchy_mixing_density",
-        (v, r),
-        r / sp.sqrt(2 * sp.pi) * v ** (-3 * half) * sp.exp(-(r**2) / (2 * v)),
-    )
-    yield formula("cauchy_density", (delta, r), 1 / (sp.pi * r * (1 + (delta / r) ** 2)))
-    central = (
-        sp.loggamma((df + 1) / 2)
-        - sp.loggamma(df / 2)
-        - sp.log(sp.pi * df) / 2
-        - (df + 1) / 2 * sp.log(1 + t**2 / df)
-    )
-    yield formula(
-        "nct_logpdf",
-        (t, df, nc),
-        central + one.subs({n_eff: 1, delta: nc}),
-        {u: t / sp.sqrt(df + t**2)},
-    )
+    arguments = (y2, n, hotelling.d, hotelling.gamma)
+    yield _formula("log_e_hotelling", arguments, _log(claim), claim, "The log ratio of T^2.")

@@ -1,37 +1,52 @@
 """Whether arguments lie in a function's domain. NaN never does."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import sympy as sp
 
 from haarlab.codegen import NUMPY, Formula
+from haarlab.proof import Claim, at_least
+from haarlab.proof.definedness import assumptions_about
+from haarlab.results.p1 import cauchy_prior, chi, hotelling, noncentral_t, t_priors, t_test
 
 
 def formulas() -> Iterator[Formula]:
-    k, a, t, df, n_eff, delta, delta0, scale, nc, t2, n, d, gamma = sp.symbols(
-        "k a t df n_eff delta delta0 scale nc t2 n d gamma"
-    )
+    t, df, n_eff, delta = t_priors.two_sided.identity.domain.symbols
+    yield _formula("log_chi_mgf", chi.mgf, (chi.k, chi.a))
+    yield _formula("log_e_t", t_priors.two_sided, (t, df, n_eff, delta, t_test.delta0), t)
+    yield _formula("log_e_t_two_sided", t_priors.two_sided, (t, df, n_eff, delta), t)
+    # The scale is positive just where the variance is.
+    yield _formula("prior", t_priors.gaussian, (t, df, n_eff, cauchy_prior.scale), t)
+    yield _formula("nct_logpdf", noncentral_t.density, (t, t_test.df, noncentral_t.nc), t)
+    t2, gamma = hotelling.t2, hotelling.gamma
+    arguments = (t2, hotelling.n, hotelling.d, gamma)
+    yield _formula("log_e_hotelling", hotelling.likelihood_ratio, arguments, t2, (t2, gamma))
 
-    def lt(x, y):
-        return sp.Lt(x, y, evaluate=False)
 
-    def fin(x):
-        return lt(sp.Abs(x), sp.oo)
-
-    tt = [df >= 0, lt(df, sp.oo), sp.Abs(t) + df > 0]
-    ne = [n_eff > 0, lt(n_eff, sp.oo)]
-    pr = ((t, df, n_eff, scale), [*tt, *ne, scale > 0, lt(scale, sp.oo)])
-    for name, (args, cond) in dict(
-        log_chi_mgf=((k, a), [k > 0, lt(k, sp.oo), fin(a)]),
-        log_e_t=((t, df, n_eff, delta, delta0), [*tt, *ne, fin(delta), fin(delta0)]),
-        log_e_t_two_sided=((t, df, n_eff, delta), [*tt, *ne, fin(delta)]),
-        log_e_t_gaussian=pr,
-        log_e_t_moment=pr,
-        log_e_t_cauchy=pr,
-        nct_logpdf=((t, df, nc), [*tt, df > 0, fin(nc)]),
-        log_e_hotelling=(
-            (t2, n, d, gamma),
-            [t2 >= 0, d >= 1, n > d, lt(n, sp.oo), gamma >= 0, lt(gamma, sp.oo)],
-        ),
-    ).items():
-        yield Formula(name, args, sp.And(*cond, evaluate=False), "pending", name, targets=(NUMPY,))
+def _formula(
+    name: str,
+    claim: Claim,
+    arguments: Sequence[sp.Symbol],
+    may_be_infinite: sp.Symbol | None = None,
+    may_be_zero: Sequence[sp.Symbol] = (),
+) -> Formula:
+    """The claim's domain, with the ends at which the evaluator gives the limit."""
+    # Plain symbols keep SymPy from deciding the conditions by the symbols' own assumptions.
+    plain = {symbol: sp.Symbol(symbol.name) for symbol in arguments}
+    conditions = []
+    for statement in claim.identity.domain.where:
+        # Only the sign of df + t² counts, and t² would underflow.
+        sides = (side.subs(t_test.t**2, abs(t_test.t)).xreplace(plain) for side in statement.args)
+        conditions.append(statement.func(*sides))
+    for symbol, value in plain.items():
+        size = value if symbol.is_nonnegative else abs(value)
+        conditions += (
+            [at_least(value)] if symbol in may_be_zero else assumptions_about(symbol, value)
+        )
+        if symbol != may_be_infinite:
+            conditions.append(sp.Lt(size, sp.oo, evaluate=False))
+        elif not any(condition.has(value) for condition in conditions):
+            conditions.append(at_least(size))  # False for NaN alone.
+    inside = sp.And(*conditions, evaluate=False)
+    description = "Whether the arguments lie in the domain."
+    return Formula(name, tuple(plain.values()), inside, claim.id, description, targets=(NUMPY,))

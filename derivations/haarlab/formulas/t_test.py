@@ -11,6 +11,7 @@ from haarlab.formulas._shared import FLOAT64, checked
 
 CLAIM = "t-test.haar-integral"
 k, df, c, mean, n_eff, ratio = sp.symbols("k df c chi_mean n_eff ratio", positive=True)
+square = sp.Symbol("square", positive=True)
 t, z, u, nc, a, delta, delta0 = sp.symbols("t z u nc a delta delta0", real=True)
 
 
@@ -71,6 +72,15 @@ def _formulas() -> Iterator[Formula]:
             rise: sp.sqrt(n_eff) * step * u,
         },
         FLOAT64,
+    )
+    yield Formula(
+        "even_part",
+        (k, u, n_eff, delta),
+        (k / 2, sp.S.Half, square * u**2, -square),
+        CLAIM,
+        "A, B, z and p, where the two-sided log e-statistic is p + log 1F1(A; B; z).",
+        where={square: n_eff * delta**2 / 2},
+        targets=FLOAT64,
     )
     along, against, both = sp.symbols("along against both", real=True)
     yield Formula(

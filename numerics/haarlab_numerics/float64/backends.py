@@ -82,6 +82,13 @@ SCALARS = Backend(
 Kernel = Callable[..., Floats]
 
 
+def flat(value: Floats, shape: tuple[int, ...]) -> Floats:
+    """An array spread over a shape, in one axis. A number stays a number."""
+    if type(value) is not np.ndarray:
+        return value
+    return (value if value.shape == shape else np.broadcast_to(value, shape)).ravel()
+
+
 def keep_first(_: Backend, value: Floats, *__: Floats) -> Floats:
     """The case that has nothing left to do."""
     return value
@@ -97,11 +104,10 @@ def by_case(
     if count in (0, condition.size):
         return then(on, *values) if count else otherwise(on, *values)
     shape = np.broadcast(condition, *values).shape
-    condition, *spread = (
-        np.broadcast_to(value, shape).ravel() if np.ndim(value) else value
-        for value in (condition, *values)
-    )
+    condition, *spread = (flat(value, shape) for value in (condition, *values))
     result = np.empty(condition.size, np.result_type(float, *values))
     for kernel, chosen in ((then, condition.nonzero()[0]), (otherwise, (~condition).nonzero()[0])):
-        result[chosen] = kernel(on, *(v.take(chosen) if np.ndim(v) else v for v in spread))
+        result[chosen] = kernel(
+            on, *(v.take(chosen) if type(v) is np.ndarray else v for v in spread)
+        )
     return result.reshape(shape)

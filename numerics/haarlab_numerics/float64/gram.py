@@ -42,8 +42,10 @@ def project_last(columns: np.ndarray, largest: np.ndarray) -> Projection:
     Only the last column may be dependent.
     """
     exponents = np.frexp(largest)[1]
+    lost: list[float] = []
     for slices, spare_bits in _ATTEMPTS:
-        along, left, lost = _eliminate(_gram(columns, exponents, slices))
+        if sum(lost) <= spare_bits:  # Otherwise the last attempt shows that this one would fail.
+            along, left, lost = _eliminate(_gram(columns, exponents, slices))
         if sum(lost) <= spare_bits:
             break
     if len(lost) < len(columns):

@@ -68,7 +68,7 @@ def _evaluators(name: str, whole: Kernel, against: Kernel) -> dict[str, Evaluato
         for alternative, side in _SIDES.items()
     }
     return {
-        alternative: Evaluator(name, kernel, getattr(domains, name), _in_range, (alternative,))
+        alternative: Evaluator(name, kernel, domains.prior, _in_range, (alternative,))
         for alternative, kernel in kernels.items()
     }
 

@@ -1,27 +1,29 @@
 """Series and trapezoid sums, for many points at once."""
 
-import itertools
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
-from haarlab_numerics.float64.backends import Backend, Floats
+from haarlab_numerics.float64.backends import Backend, Floats, by_case, flat, keep_first
 from haarlab_numerics.float64.elementwise import BLOCK
 
 _COUNTS_ROUND_TO = 8  # Integrals with the same number of nodes are summed together.
-_TERMS_BETWEEN_CHECKS = 8
+_TERMS_BETWEEN_CHECKS = 14
 
 
 def positive_series(on: Backend, ratio: Callable[..., Floats], *values: Floats) -> Floats:
     """1 + r(0) + r(0) r(1) + ..., with r(j) = ratio(j, *values), for terms with one peak."""
-    term = total = 1.0
-    for start in itertools.count(0, _TERMS_BETWEEN_CHECKS):
-        for j in range(start, start + _TERMS_BETWEEN_CHECKS):
+
+    def carry_on(start: int, on: Backend, total: Floats, term: Floats, *values: Floats) -> Floats:
+        end = start + _TERMS_BETWEEN_CHECKS
+        for j in range(start, end):
             term *= ratio(j, *values)
             total += term
-        if on.all(term < 1e-17 * total):
-            break
-    return total
+        unfinished = term > 1e-17 * total
+        return by_case(on, unfinished, partial(carry_on, end), keep_first, total, term, *values)
+
+    return carry_on(0, on, 1.0, 1.0, *values)
 
 
 def log_sums(log_terms: Callable[..., Floats], count: Floats, *values: Floats) -> Floats:
@@ -31,7 +33,7 @@ def log_sums(log_terms: Callable[..., Floats], count: Floats, *values: Floats) -
     """
     shape = np.broadcast(count, *values).shape
     counts = np.broadcast_to(_COUNTS_ROUND_TO * np.ceil(count / _COUNTS_ROUND_TO), shape).ravel()
-    rows = [np.broadcast_to(v, shape).ravel() if np.ndim(v) else np.asarray(v) for v in values]
+    rows = [np.asarray(flat(value, shape)) for value in values]
     result = np.empty(counts.size, np.result_type(*rows))
     for length in np.unique(counts):
         points = np.flatnonzero(counts == length)

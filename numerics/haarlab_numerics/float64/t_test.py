@@ -7,10 +7,13 @@ from numpy.typing import ArrayLike
 from haarlab_numerics.float64 import chi
 from haarlab_numerics.float64.backends import Backend, Floats, by_case
 from haarlab_numerics.float64.elementwise import HUGE, TINY, Evaluator
+from haarlab_numerics.float64.sums import positive_series
 from haarlab_numerics.generated import domains_numpy as domains
 
 # Beyond this t / sqrt(df), its square would overflow, and 1 - u² no longer counts.
 _AS_GOOD_AS_INFINITE = 1e150
+# Up to about this k a², the two-sided series is quicker than two values of L.
+EVEN_SERIES_TO = 1500
 
 
 def log_e_t(
@@ -74,9 +77,22 @@ def _log_e_t(on: Backend, t: Floats, df: Floats, *size_and_effects: Floats) -> F
 
 
 def _two_sided(on: Backend, t: Floats, df: Floats, n_eff: Floats, delta: Floats) -> Floats:
-    u, c = direction(on, abs(t), df)
-    along = against_zero(on, df + 1, u, c, n_eff, abs(delta))
-    return on.t_test.both_sides(along, against_zero(on, df + 1, u, c, n_eff, -abs(delta)))
+    k, (u, c) = df + 1, direction(on, abs(t), df)
+    short = n_eff * (delta * u) ** 2 * (k + 20) < EVEN_SERIES_TO
+    return by_case(on, short, _even_part, _both_sides, k, u, c, n_eff, abs(delta))
+
+
+def _even_part(
+    on: Backend, k: Floats, u: Floats, _: Floats, n_eff: Floats, delta: Floats
+) -> Floats:
+    upper, lower, z, penalty = on.t_test.even_part(k, u, n_eff, delta)
+    return penalty + on.elementary.log(
+        positive_series(on, on.hotelling.term_ratio, upper, lower, z)
+    )
+
+
+def _both_sides(on: Backend, k: Floats, u: Floats, *others: Floats) -> Floats:
+    return on.t_test.both_sides(against_zero(on, k, u, *others), against_zero(on, k, -u, *others))
 
 
 def _nct(on: Backend, t: Floats, df: Floats, nc: Floats) -> Floats:

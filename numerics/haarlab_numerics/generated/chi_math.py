@@ -127,7 +127,7 @@ def short_series(k: float, w: float) -> float:
 
     Claim: chi.uniform-expansion
     Formula: _total*x
-    Domain: k >= 500
+    Domain: k >= 1000
     """
     x = 1 / k
     total = -0.1199001736111111

@@ -136,7 +136,7 @@ def short_series(k: Floats, w: Floats) -> Floats:
 
     Claim: chi.uniform-expansion
     Formula: _total*x
-    Domain: k >= 500
+    Domain: k >= 1000
     """
     x = 1 / k
     total = -0.1199001736111111

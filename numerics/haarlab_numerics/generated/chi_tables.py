@@ -11,7 +11,7 @@ DEGREE = 7
 # The k from which the table, the long series and the short series hold. Claim: chi.uniform-
 # expansion.
 LIMITS = (
-    0.5, 100, 500,
+    0.5, 100, 1000,
 )
 
 # (L - leading) / w for negative a. Entry (i, j) multiplies T_i(2p - 1) T_j(2|x| - 1), where p and x

@@ -11,18 +11,18 @@ Floats = Any  # float64 arrays that broadcast, or floats
 
 
 def log_chi_mgf(k: Floats, a: Floats) -> Floats:
-    """log_chi_mgf
+    """Whether the arguments lie in the domain.
 
-    Claim: pending
+    Claim: chi.mgf
     Formula: (k > 0) & (k < oo) & (Abs(a) < oo)
     """
     return (abs(a) < np.inf) & (k < np.inf) & (k > 0)
 
 
 def log_e_t(t: Floats, df: Floats, n_eff: Floats, delta: Floats, delta0: Floats) -> Floats:
-    """log_e_t
+    """Whether the arguments lie in the domain.
 
-    Claim: pending
+    Claim: t-test.two-sided
     Formula: (df >= 0) & (n_eff > 0) & (df < oo) & (n_eff < oo) & (Abs(delta) < oo) &
     (Abs(delta0) < oo) & (df + Abs(t) > 0)
     """
@@ -31,9 +31,9 @@ def log_e_t(t: Floats, df: Floats, n_eff: Floats, delta: Floats, delta0: Floats)
 
 
 def log_e_t_two_sided(t: Floats, df: Floats, n_eff: Floats, delta: Floats) -> Floats:
-    """log_e_t_two_sided
+    """Whether the arguments lie in the domain.
 
-    Claim: pending
+    Claim: t-test.two-sided
     Formula: (df >= 0) & (n_eff > 0) & (df < oo) & (n_eff < oo) & (Abs(delta) < oo) & (df +
     Abs(t) > 0)
     """
@@ -41,32 +41,10 @@ def log_e_t_two_sided(t: Floats, df: Floats, n_eff: Floats, delta: Floats) -> Fl
     return part1 & (n_eff < np.inf) & (n_eff > 0)
 
 
-def log_e_t_gaussian(t: Floats, df: Floats, n_eff: Floats, scale: Floats) -> Floats:
-    """log_e_t_gaussian
+def prior(t: Floats, df: Floats, n_eff: Floats, scale: Floats) -> Floats:
+    """Whether the arguments lie in the domain.
 
-    Claim: pending
-    Formula: (df >= 0) & (n_eff > 0) & (scale > 0) & (df < oo) & (n_eff < oo) & (scale < oo) &
-    (df + Abs(t) > 0)
-    """
-    part1 = (df + abs(t) > 0) & (df < np.inf) & (df >= 0) & (n_eff < np.inf)
-    return part1 & (n_eff > 0) & (scale < np.inf) & (scale > 0)
-
-
-def log_e_t_moment(t: Floats, df: Floats, n_eff: Floats, scale: Floats) -> Floats:
-    """log_e_t_moment
-
-    Claim: pending
-    Formula: (df >= 0) & (n_eff > 0) & (scale > 0) & (df < oo) & (n_eff < oo) & (scale < oo) &
-    (df + Abs(t) > 0)
-    """
-    part1 = (df + abs(t) > 0) & (df < np.inf) & (df >= 0) & (n_eff < np.inf)
-    return part1 & (n_eff > 0) & (scale < np.inf) & (scale > 0)
-
-
-def log_e_t_cauchy(t: Floats, df: Floats, n_eff: Floats, scale: Floats) -> Floats:
-    """log_e_t_cauchy
-
-    Claim: pending
+    Claim: t-test.gaussian-prior
     Formula: (df >= 0) & (n_eff > 0) & (scale > 0) & (df < oo) & (n_eff < oo) & (scale < oo) &
     (df + Abs(t) > 0)
     """
@@ -75,20 +53,20 @@ def log_e_t_cauchy(t: Floats, df: Floats, n_eff: Floats, scale: Floats) -> Float
 
 
 def nct_logpdf(t: Floats, df: Floats, nc: Floats) -> Floats:
-    """nct_logpdf
+    """Whether the arguments lie in the domain.
 
-    Claim: pending
-    Formula: (df >= 0) & (df > 0) & (df < oo) & (Abs(nc) < oo) & (df + Abs(t) > 0)
+    Claim: nct.density
+    Formula: (df > 0) & (df < oo) & (Abs(t) >= 0) & (Abs(nc) < oo)
     """
-    part1 = (abs(nc) < np.inf) & (df + abs(t) > 0) & (df < np.inf) & (df > 0)
-    return part1 & (df >= 0)
+    return (abs(nc) < np.inf) & (abs(t) >= 0) & (df < np.inf) & (df > 0)
 
 
 def log_e_hotelling(t2: Floats, n: Floats, d: Floats, gamma: Floats) -> Floats:
-    """log_e_hotelling
+    """Whether the arguments lie in the domain.
 
-    Claim: pending
-    Formula: (d >= 1) & (gamma >= 0) & (t2 >= 0) & (n > d) & (gamma < oo) & (n < oo)
+    Claim: hotelling.likelihood-ratio
+    Formula: (d >= 1) & (gamma >= 0) & (t2 >= 0) & (d > 0) & (n > 0) & (n > d) & (d < oo) &
+    (gamma < oo) & (n < oo)
     """
-    part1 = (d >= 1) & (gamma < np.inf) & (gamma >= 0) & (n < np.inf) & (n > d)
-    return part1 & (t2 >= 0)
+    part1 = (d < np.inf) & (d > 0) & (d >= 1) & (gamma < np.inf) & (gamma >= 0)
+    return part1 & (n < np.inf) & (n > 0) & (n > d) & (t2 >= 0)

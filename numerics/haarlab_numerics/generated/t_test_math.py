@@ -67,6 +67,16 @@ def tilts_and_penalty(
     return a, a0, rise, -c * n_eff * step * (delta + delta0) / 2 - rise * min(0, a + a0) / 2
 
 
+def even_part(k: float, u: float, n_eff: float, delta: float) -> tuple[float, float, float, float]:
+    """A, B, z and p, where the two-sided log e-statistic is p + log 1F1(A; B; z).
+
+    Claim: t-test.haar-integral
+    Formula: k/2; 1/2; square*u**2; -square
+    """
+    square = delta * delta * n_eff / 2
+    return k / 2, 1 / 2, square * (u * u), -square
+
+
 def both_sides(along: float, against: float) -> float:
     """The log of the mean of two e-statistics.
 

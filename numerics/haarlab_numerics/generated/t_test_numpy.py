@@ -60,6 +60,21 @@ def tilts_and_penalty(
     return a, a0, rise, -c * n_eff * step * (delta + delta0) / 2 - rise * np.minimum(0, a + a0) / 2
 
 
+def even_part(
+    k: Floats,
+    u: Floats,
+    n_eff: Floats,
+    delta: Floats,
+) -> tuple[Floats, Floats, Floats, Floats]:
+    """A, B, z and p, where the two-sided log e-statistic is p + log 1F1(A; B; z).
+
+    Claim: t-test.haar-integral
+    Formula: k/2; 1/2; square*u**2; -square
+    """
+    square = delta * delta * n_eff / 2
+    return k / 2, 1 / 2, square * (u * u), -square
+
+
 def both_sides(along: Floats, against: Floats) -> Floats:
     """The log of the mean of two e-statistics.
 
