@@ -15,7 +15,7 @@ test: .venv/installed-test
 	$(BIN)/pytest -n auto --dist loadscope -m "not docs" --nbval --nbval-current-env tests notebooks
 
 docs: .venv/installed-docs
-	$(BIN)/sphinx-build -q -W --keep-going -b html docs build/site
+	$(BIN)/sphinx-build -q -W --keep-going -b html -c docs . build/site
 
 # Needs Chromium and pdflatex.
 docs-check: .venv/installed-test docs

@@ -60,8 +60,9 @@ def verify(
         work = partial(_examine, thorough=thorough, checks=checks)
         for place, outcome in run_limited(work, due, seconds=seconds, workers=workers):
             id = due[place]
-            is_lost = isinstance(outcome, Unfinished)
-            examined[id] = unfinished(claims()[id], outcome.reason) if is_lost else outcome
+            if isinstance(outcome, Unfinished):
+                outcome = unfinished(claims()[id], outcome.reason)
+            examined[id] = outcome
             if progress:
                 progress(id, len(examined), total)
         used = {id for verdict in examined.values() for id in verdict.uses}

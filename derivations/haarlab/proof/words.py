@@ -1,6 +1,6 @@
 """Matrix algebra at symbolic size. A matrix is a sum of words: products of letters."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import reduce
 from typing import NamedTuple
@@ -102,8 +102,10 @@ class MatrixAlgebra:
             case sp.MatAdd():
                 return self._sum(item for part in matrix.args for item in self.expand(part).items())
             case sp.MatMul():
-                parts = (self.expand(x) if x.is_Matrix else {(): x} for x in matrix.args)
-                return reduce(self._times, parts, {(): sp.S.One})
+                parts: list[Words] = [
+                    self.expand(x) if x.is_Matrix else {(): x} for x in matrix.args
+                ]
+                return reduce(self._times, parts)
             case sp.Transpose(arg=inner):
                 return {transpose(word): c for word, c in self.expand(inner).items()}
             case sp.Inverse(arg=inner) if self.is_invertible(inner):
@@ -179,7 +181,7 @@ class MatrixAlgebra:
         words = self.reduced(matrix).items()
         return sp.Add(*(c * self._entry(word, row, column, matrix.rows) for word, c in words))
 
-    def _sum(self, items: "Iterator[tuple[Word, sp.Expr]] | list[tuple[Word, sp.Expr]]") -> Words:
+    def _sum(self, items: Iterable[tuple[Word, sp.Expr]]) -> Words:
         total: Words = {}
         for word, coefficient in items:
             total[word] = total.get(word, sp.S.Zero) + coefficient
@@ -202,7 +204,8 @@ class MatrixAlgebra:
     def _shorten(self, word: Word) -> Words | None:
         # Use one relation: 1'1 = n, or A A' = E and A⁻¹ E A⁻ᵀ = I for A = chol(E).
         for place, letter in enumerate(word):
-            pattern, value = (letter, *transpose((letter,))), None
+            pattern = (letter, *transpose((letter,)))
+            value: Words | None = None
             if isinstance(letter.matrix, sp.OneMatrix) and letter.transposed:
                 value = {(): letter.matrix.rows} if letter.matrix.cols == 1 else None
             elif isinstance(letter.matrix, Cholesky) and not letter.transposed:

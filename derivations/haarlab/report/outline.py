@@ -41,7 +41,7 @@ def reading_order(total: sp.Expr) -> list[sp.Expr]:
 
 
 def _short_names(identity: Identity) -> dict[sp.Basic, sp.Basic]:
-    names = {}
+    names: dict[sp.Basic, sp.Basic] = {}
     for name in identity.names:
         definition = identity.write_out(name)
         if definition.is_Matrix or isinstance(definition, sp.Sum):

@@ -69,7 +69,7 @@ def _inline_latex(formula: Any) -> Markup:
 
 
 def _escaped_for_latex(value: Any) -> str:
-    if isinstance(value, Markup | jinja2.runtime.Undefined):
+    if isinstance(value, Markup):
         return value
     return _ENCODER.unicode_to_latex(str(value))
 
@@ -81,7 +81,7 @@ def _unusual_character(character: str) -> str:
         return rf"\{command}{{{_ENCODER.unicode_to_latex(chr(int(code, 16)))}}}"
     signs = {"′": "'", "‖": r"\|", "⟨": r"\langle", "⟩": r"\rangle", "⫫": r"\perp\!\!\!\perp"}
     if character == "\N{COMBINING MACRON}":  # over the letter before it
-        return r"\llap{\={\phantom{x}}}"
+        return r"\llap{\={}}"
     if character in signs:
         return rf"\ensuremath{{{{}}{signs[character]}}}"
     return f"[U+{ord(character):04X}]"

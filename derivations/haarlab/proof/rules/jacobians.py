@@ -32,7 +32,7 @@ class _Term(NamedTuple):
 @rule
 def triangular_jacobian(node: sp.Expr, facts: Facts) -> Rewrite | None:
     """Evaluate a Jacobian as the product of its diagonal, in an order that makes it triangular."""
-    value = _jacobian(*node.args, facts) if isinstance(node, Jacobian) else None
+    value = _jacobian(node.args[0], node.args[1], facts) if isinstance(node, Jacobian) else None
     return None if value is None else Rewrite(value, (_is_triangular(node, value),))
 
 

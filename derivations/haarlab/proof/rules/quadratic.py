@@ -2,7 +2,7 @@
 
 import sympy as sp
 
-from haarlab.proof.binders import INDICES, binder, free, fresh
+from haarlab.proof.binders import INDICES, Binder, binder, free, fresh
 from haarlab.proof.facts import Facts
 from haarlab.proof.matrices import (
     Cholesky,
@@ -77,8 +77,8 @@ def split_integral(node: sp.Expr, facts: Facts) -> Rewrite | None:
     i = fresh(INDICES[0], taken)
     j = fresh(INDICES[0], taken | {i})
     rows, below = (i, 1, variable.rows), (j, 1, i - 1)
-    in_row = facts.inside(binder(sp.Sum(i, rows)))
-    in_entry = in_row.inside(binder(sp.Sum(j, below)))
+    in_row = facts.inside(Binder(sp.Sum, i, i, (sp.S.One, variable.rows)))
+    in_entry = in_row.inside(Binder(sp.Sum, j, j, (sp.S.One, i - 1)))
     shares = [(c, _shares(part, variable, i, j)) for part, c in parts.items()]
     if any(pair is None for _, pair in shares):
         return None

@@ -14,6 +14,7 @@ from haarlab.proof import (
     Derivation,
     Domain,
     Identity,
+    Point,
     Trial,
     derived,
     log_agreement,
@@ -181,7 +182,7 @@ def by_wishart_draws(trial: Trial) -> CrossCheck:
     rows = []
     constant, expectation = trial.identity.written_out.as_independent(W, as_Add=False)
     for size, count in ((1, 2), (2, 3), (3, 6)):
-        point = {d: size, n: count, X: trial.rng.normal(0.5, size=(count, size))}
+        point: Point = {d: size, n: count, X: trial.rng.normal(0.5, size=(count, size))}
         point[delta] = np.linspace(0.4, -0.3, size)[:, None]
         factors = draws.wishart_factors(trial.rng, trial.count(40_000), count, size)
         tilt = expectation.args[0] / wishart_mean(sp.S.One, W, n).args[0]
