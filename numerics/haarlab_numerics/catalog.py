@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
+from haarlab_numerics.generated import catalog_tables
+
 ALTERNATIVES = ("two-sided", "greater", "less")
 
 
@@ -46,12 +48,12 @@ class Function(NamedTuple):
     @property
     def claim(self) -> str:
         """The id of the claim that the evaluator is generated from."""
-        return "pending"
+        return getattr(catalog_tables, self.name.upper())[0]
 
     @property
     def formula(self) -> str:
         """That claim's closed form, as text."""
-        return "pending"
+        return getattr(catalog_tables, self.name.upper())[1]
 
 
 _T = Argument("t", infinite=True)

@@ -14,6 +14,7 @@ from flint import arb, ctx, fmpq
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from haarlab import ledger
 from haarlab_numerics import ball, mp
 from haarlab_numerics.ball import gram, precision
 from haarlab_numerics.ball.exact import exact
@@ -29,6 +30,11 @@ def test_signatures_follow_the_catalog(module, function):
     parameters = inspect.signature(getattr(module, function.name)).parameters.values()
     found = [(p.name, None if p.default is p.empty else p.default) for p in parameters]
     assert found == [(a.name, a.default) for a in function.arguments] + [("digits", 50)]
+
+
+def test_the_catalog_names_claims_of_the_ledger():
+    assert {function.claim for function in FUNCTIONS.values()} <= ledger.claims().keys()
+    assert "variance = scale^2" in FUNCTIONS["log_e_t_moment"].formula
 
 
 @pytest.mark.parametrize(

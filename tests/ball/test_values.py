@@ -216,3 +216,29 @@ def test_cancellation_raises_the_precision():
     # At t = 1 the terms in delta^2 cancel, and -5/2 delta^4 is left.
     arguments = {"t": 1, "df": 5, "n_eff": 6, "delta": "1e-300"}
     assert ball.decimal("log_e_t_two_sided", arguments, 5) == "-2.5000e-1200"
+
+
+@pytest.mark.parametrize("side", ["", "_against", "_along"])
+def test_cauchy_prior_against_the_mixture_of_normals(side):
+    normal = getattr(closed_forms_mpmath, f"log_e_t_gaussian{side}")
+    u = closed_forms_mpmath.t_direction(-3 if side == "_against" else 3, 4.5, mp)
+
+    def mixed(log_variance):
+        variance = mp.exp(log_variance)
+        weight = variance * closed_forms_mpmath.cauchy_mixing_density(variance, 0.5, mp)
+        return weight * mp.exp(normal(u, 4.5, 6, variance, mp))
+
+    cuts = [-8, -5, -2, 1, 5, 12, 30, 100]
+    reference = mp.log(mp.quad(mixed, cuts, method="gauss-legendre"))
+    alternative = {"": "two-sided", "_against": "less", "_along": "greater"}[side]
+    assert_encloses(
+        ball.log_e_t_cauchy, 3, 4.5, 6, 0.5, alternative, reference=reference, digits=30
+    )
+
+
+@pytest.mark.parametrize("side", ["two-sided", "less"])
+def test_cauchy_prior_at_many_digits(side):
+    """At t = 0, both rules must give exp(s^2 / 2) erfc(s / sqrt 2), here with s^2 = 2."""
+    found = ball.log_e_t_cauchy("1e-900", 7, 8, "1/2", side, digits=400)
+    with ctx.workprec(2000):
+        assert found.contains(1 + arb(1).erfc().log())

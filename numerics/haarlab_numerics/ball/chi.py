@@ -34,7 +34,7 @@ def log_mgf(k: arb, a: arb) -> arb:
         needed = (2.3 + degrees / bits) * degrees if tilt > 0 else 0.62 * bits + 3.2 * degrees
         if z > needed and degrees * degrees < z * bits / 2:
             # Arb's asymptotic series converge, and soon.
-            return (closed.chi_mgf_1f1(k, a) if tilt > 0 else closed.chi_mgf_u(k, a)).log()
+            return (closed.chi_mgf_1f1(k, a) if tilt > 0 else parts.chi_mgf_u(k, a)).log()
     slope = abs(tilt) * math.sqrt(degrees)
     if tilt > 0:
         extra = 0.0 if z <= onset else 1.5 * z - bits  # Or Arb would try them all the same.

@@ -15,18 +15,18 @@ def log_e_t_gaussian_against(
     variance: arb,
     incomplete_beta: Callable[..., arb],
 ) -> arb:
-    """log_e_t_gaussian_against
+    """The t-test under the positive half of the gaussian prior, for u <= 0.
 
-    Claim: pending
-    Formula: -(df/2 + 1/2)*log(1 - q) + log(rho)/2 + log(incomplete_beta(df/2 + 1/2, 1/2, 1 -
+    Claim: t-test.gaussian-prior.against
+    Formula: (-df/2 - 1/2)*log(1 - q) + log(rho)/2 + log(incomplete_beta(df/2 + 1/2, 1/2, 1 -
     q))
+    Domain: t real; df nonnegative; n_eff positive; variance positive; df + t^2 > 0; t ≤ 0
     """
     rho = 1 / (n_eff * variance + 1)
     q = u * u * (1 - rho)
-    part1 = df / 2 + arb(1) / 2
-    part2 = 1 - q
-    part3 = rho.log() / 2 + incomplete_beta(part1, arb(1) / 2, part2).log()
-    return part3 - part1 * part2.log()
+    part1 = 1 - q
+    part2 = incomplete_beta(df / 2 + arb(1) / 2, arb(1) / 2, part1).log()
+    return (-df / 2 - arb(1) / 2) * part1.log() + rho.log() / 2 + part2
 
 
 def log_e_t_gaussian_along(
@@ -36,18 +36,18 @@ def log_e_t_gaussian_along(
     variance: arb,
     incomplete_beta: Callable[..., arb],
 ) -> arb:
-    """log_e_t_gaussian_along
+    """The t-test under the positive half of the gaussian prior, for u >= 0.
 
-    Claim: pending
-    Formula: -(df/2 + 1/2)*log(1 - q) + log(rho)/2 + log(2 - incomplete_beta(df/2 + 1/2, 1/2,
+    Claim: t-test.gaussian-prior.along
+    Formula: (-df/2 - 1/2)*log(1 - q) + log(rho)/2 + log(2 - incomplete_beta(df/2 + 1/2, 1/2,
     1 - q))
+    Domain: t real; df nonnegative; n_eff positive; variance positive; df + t^2 > 0; t ≥ 0
     """
     rho = 1 / (n_eff * variance + 1)
     q = u * u * (1 - rho)
-    part1 = df / 2 + arb(1) / 2
-    part2 = 1 - q
-    part3 = rho.log() / 2 + (2 - incomplete_beta(part1, arb(1) / 2, part2)).log()
-    return part3 - part1 * part2.log()
+    part1 = 1 - q
+    part2 = (2 - incomplete_beta(df / 2 + arb(1) / 2, arb(1) / 2, part1)).log()
+    return (-df / 2 - arb(1) / 2) * part1.log() + rho.log() / 2 + part2
 
 
 def log_e_t_moment_against(
@@ -57,21 +57,25 @@ def log_e_t_moment_against(
     variance: arb,
     incomplete_beta: Callable[..., arb],
 ) -> arb:
-    """log_e_t_moment_against
+    """The t-test under the positive half of the moment prior, for u <= 0.
 
-    Claim: pending
-    Formula: 3*log(rho)/2 + log((2*s*gamma(df/2 + 1)/(sqrt(pi)*gamma(df/2 + 1/2)) + (1 -
-    q)**(-df/2 - 1/2)*(df*q + 1)*incomplete_beta(df/2 + 1/2, 1/2, 1 - q))/(1 - q))
+    Claim: t-test.moment-prior.against
+    Formula: log(2*rho**(3/2)*s*gamma(df/2 + 1)/(sqrt(pi)*(1 - q)*gamma(df/2 + 1/2)) +
+    rho**(3/2)*(1 - q)**(-df/2 - 1/2)*(df*q + 1)*incomplete_beta(df/2 + 1/2, 1/2, 1 - q)/(1 -
+    q))
+    Domain: t real; df nonnegative; n_eff positive; variance positive; df + t^2 > 0; t ≤ 0
     """
     rho = 1 / (n_eff * variance + 1)
     part1 = 1 - rho
     q = u * u * part1
     s = u * part1.sqrt()
-    part2 = df / 2 + arb(1) / 2
+    part2 = rho ** (arb(3) / 2)
     part3 = 1 - q
-    part4 = (df * q + 1) * incomplete_beta(part2, arb(1) / 2, part3) / part3**part2
-    part5 = 2 * s * (df / 2 + 1).gamma() / (arb.pi().sqrt() * part2.gamma()) + part4
-    return 3 * rho.log() / 2 + (part5 / part3).log()
+    part4 = df / 2 + arb(1) / 2
+    part5 = arb.pi().sqrt() * part3 * part4.gamma()
+    part6 = part2 * (df * q + 1) * incomplete_beta(part4, arb(1) / 2, part3)
+    part7 = 2 * part2 * s * (df / 2 + 1).gamma() / part5
+    return (part7 + part6 / (part3 * part3**part4)).log()
 
 
 def log_e_t_moment_along(
@@ -81,30 +85,46 @@ def log_e_t_moment_along(
     variance: arb,
     incomplete_beta: Callable[..., arb],
 ) -> arb:
-    """log_e_t_moment_along
+    """The t-test under the positive half of the moment prior, for u >= 0.
 
-    Claim: pending
-    Formula: 3*log(rho)/2 + log((2*s*gamma(df/2 + 1)/(sqrt(pi)*gamma(df/2 + 1/2)) + (1 -
-    q)**(-df/2 - 1/2)*(2 - incomplete_beta(df/2 + 1/2, 1/2, 1 - q))*(df*q + 1))/(1 - q))
+    Claim: t-test.moment-prior.along
+    Formula: log(2*rho**(3/2)*s*gamma(df/2 + 1)/(sqrt(pi)*(1 - q)*gamma(df/2 + 1/2)) +
+    rho**(3/2)*(1 - q)**(-df/2 - 1/2)*(2 - incomplete_beta(df/2 + 1/2, 1/2, 1 - q))*(df*q +
+    1)/(1 - q))
+    Domain: t real; df nonnegative; n_eff positive; variance positive; df + t^2 > 0; t ≥ 0
     """
     rho = 1 / (n_eff * variance + 1)
     part1 = 1 - rho
     q = u * u * part1
     s = u * part1.sqrt()
-    part2 = df / 2 + arb(1) / 2
+    part2 = rho ** (arb(3) / 2)
     part3 = 1 - q
-    part4 = (2 - incomplete_beta(part2, arb(1) / 2, part3)) * (df * q + 1)
-    part5 = 2 * s * (df / 2 + 1).gamma() / (arb.pi().sqrt() * part2.gamma())
-    return 3 * rho.log() / 2 + ((part5 + part4 / part3**part2) / part3).log()
+    part4 = df / 2 + arb(1) / 2
+    part5 = arb.pi().sqrt() * part3 * part4.gamma()
+    part6 = part2 * (2 - incomplete_beta(part4, arb(1) / 2, part3)) * (df * q + 1)
+    part7 = 2 * part2 * s * (df / 2 + 1).gamma() / part5
+    return (part7 + part6 / (part3 * part3**part4)).log()
 
 
 def log_e_hotelling(y2: arb, n: arb, d: arb, gamma: arb, hyp1f1: Callable[..., arb]) -> arb:
-    """log_e_hotelling
+    """The log ratio of T^2.
 
-    Claim: pending
+    Claim: hotelling.likelihood-ratio
     Formula: -gamma*n/2 + log(hyp1f1(n/2, d/2, gamma*y2/2))
+    Domain: t2 positive; n positive; d positive; γ positive; d ≥ 1; n > d
     """
     return hyp1f1(n / 2, d / 2, gamma * y2 / 2).log() - gamma * n / 2
+
+
+def chi_mgf_u(k: arb, a: arb) -> arb:
+    """E exp(a R) for a chi variable R, by Tricomi's function. Its log is L(k, a).
+
+    Claim: chi.mgf-u
+    Formula: gamma(k/2 + 1/2)*hyperu(k/2, 1/2, a**2/2)/sqrt(pi)
+    Domain: k positive; a real; a ≤ 0
+    """
+    part1 = (k / 2 + arb(1) / 2).gamma() * (a * a / 2).hypgeom_u(k / 2, arb(1) / 2)
+    return part1 / arb.pi().sqrt()
 
 
 def chi_exponent(k: arb, a: arb, u: arb, x: arb) -> arb:
@@ -146,7 +166,7 @@ def chi_next_coefficient(k: arb, a: arb, j: arb, m0: arb, m1: arb) -> arb:
 def kummer_log_term(a: arb, b: arb, u: arb, j: arb) -> arb:
     """log of term j of the series that defines 1F1(a; b; exp u), up to a constant.
 
-    Claim: pending
+    Claim: hotelling.likelihood-ratio
     Formula: j*u + loggamma(a + j) - loggamma(b + j) - loggamma(j + 1)
     """
     return j * u + (a + j).lgamma() - (b + j).lgamma() - (j + 1).lgamma()
@@ -155,7 +175,7 @@ def kummer_log_term(a: arb, b: arb, u: arb, j: arb) -> arb:
 def kummer_ratio(a: arb, b: arb, z: arb, j: arb) -> arb:
     """Term j + 1 over term j.
 
-    Claim: pending
+    Claim: hotelling.likelihood-ratio
     Formula: z*(a + j)/((b + j)*(j + 1))
     """
     return z * (a + j) / ((b + j) * (j + 1))
@@ -164,7 +184,7 @@ def kummer_ratio(a: arb, b: arb, z: arb, j: arb) -> arb:
 def beta_integrand(a: arb, b: arb, x: arb, w: arb) -> arb:
     """I_x(a, b) is beta_factor times the integral of this over w > 0.
 
-    Claim: pending
+    Claim: t-test.gaussian-prior.against
     Formula: (-x*exp(-w) + 1)**(b - 1)*exp(-a*w)
     """
     return (1 - x * (-w).exp()) ** (b - 1) * (-a * w).exp()
@@ -173,7 +193,7 @@ def beta_integrand(a: arb, b: arb, x: arb, w: arb) -> arb:
 def beta_factor(a: arb, b: arb, x: arb) -> arb:
     """The constant of beta_integrand.
 
-    Claim: pending
+    Claim: t-test.gaussian-prior.against
     Formula: exp(a*log(x) - loggamma(a) - loggamma(b) + loggamma(a + b))
     """
     return (a * x.log() + (a + b).lgamma() - a.lgamma() - b.lgamma()).exp()
@@ -182,7 +202,7 @@ def beta_factor(a: arb, b: arb, x: arb) -> arb:
 def log_mean(larger: arb, smaller: arb) -> arb:
     """log of the mean of two exponentials.
 
-    Claim: pending
+    Claim: t-test.two-sided
     Formula: larger + log1p(expm1(-larger + smaller)/2)
     """
     return larger + ((smaller - larger).expm1() / 2).log1p()
@@ -191,7 +211,7 @@ def log_mean(larger: arb, smaller: arb) -> arb:
 def direction_rest(t: arb, df: arb) -> arb:
     """1 - u^2, without cancellation.
 
-    Claim: pending
+    Claim: t-test.two-sided
     Formula: df/(df + t**2)
     """
     return df / (df + t * t)
@@ -201,7 +221,7 @@ def cauchy_integrand(k: arb, u: arb, s: arb, w: arb, shifted: arb, gap: arb) -> 
     """The two-sided factor is cauchy_factor times the integral of this over w > 0, where s =
     scale sqrt(n_eff), shifted = 1 - u^2 + w and gap = 1 + w.
 
-    Claim: pending
+    Claim: t-test.cauchy-prior
     Formula: exp(k*log1p(u**2/shifted)/2 - s**2*w/2)/sqrt(gap)
     """
     return (k * (u * u / shifted).log1p() / 2 - s * s * w / 2).exp() / gap.sqrt()
@@ -210,7 +230,7 @@ def cauchy_integrand(k: arb, u: arb, s: arb, w: arb, shifted: arb, gap: arb) -> 
 def cauchy_factor(s: arb) -> arb:
     """The constant of cauchy_integrand.
 
-    Claim: pending
+    Claim: t-test.cauchy-prior
     Formula: sqrt(2)*s/(2*sqrt(pi))
     """
     return arb(2).sqrt() * s / (2 * arb.pi().sqrt())
@@ -219,7 +239,7 @@ def cauchy_factor(s: arb) -> arb:
 def cauchy_integral_at_infinity(k: arb, s: arb) -> arb:
     """That integral at u = 1, for k < 2 (DLMF 13.4.4).
 
-    Claim: pending
+    Claim: t-test.cauchy-prior
     Formula: gamma(1 - k/2)*hyperu(1 - k/2, 3/2, s**2/2)
     """
     part1 = 1 - k / 2
@@ -229,7 +249,7 @@ def cauchy_integral_at_infinity(k: arb, s: arb) -> arb:
 def half_cauchy_weight(s: arb, mu: arb) -> arb:
     """The one-sided factor is the integral of this times E exp(u mu R) over mu > 0.
 
-    Claim: pending
+    Claim: t-test.cauchy-prior.against
     Formula: 2*s*exp(-mu**2/2)/(pi*(mu**2 + s**2))
     """
     part1 = mu * mu
