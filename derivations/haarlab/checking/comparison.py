@@ -60,14 +60,16 @@ class Comparer:
         deadline = time.process_time() + seconds
         best: Outcome | None = None
         for digits in ladder or self.ladder:
+            began = time.process_time()
             outcome = self._once(point, digits, deadline)
             is_zero = outcome.kind is Kind.AGREE and outcome.digits is None
             if outcome.kind is Kind.UNKNOWN and _has_no_value(outcome):
                 return best or outcome
             if _has_no_value(outcome) or not (outcome.kind is Kind.UNKNOWN or is_zero):
                 return outcome
-            if is_zero and best and best.kind is Kind.AGREE:
-                return outcome  # Still zero with twice the digits.
+            # A zero is tried again with twice the digits, unless that is costly.
+            if is_zero and ((best and best.kind is Kind.AGREE) or time.process_time() > began + 0.05):
+                return outcome
             best = outcome
         assert best is not None
         return best

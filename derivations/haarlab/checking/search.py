@@ -21,6 +21,7 @@ from haarlab.reading import evaluated
 FURTHER_SECONDS = 1.5
 REMOTE_SECONDS = 0.25
 HINT_SECONDS = 0.4
+CLOSER_SECONDS = 0.4
 
 _OPERATORS = (sp.Integral, sp.Sum, sp.Product, sp.Derivative, sp.Limit)
 
@@ -111,11 +112,11 @@ class _Searcher:
     def _look_closer(self) -> None:
         """Many more digits at one point, for an error that is everywhere but very small."""
         agreeing = self._of_kind(Kind.AGREE)
-        # A claim with no symbols has had almost none of its time.
-        allowed = min(0.25 if self.region.symbols else 0.6, self.seconds - self.spent)
-        ladder = (1000,) if self.comparer.rigorous else (60, 120)
+        allowed = min(CLOSER_SECONDS, self.seconds - self.spent)
+        ladder = (1000,) if self.comparer.rigorous else (60, 120, 400)
         until = self.spent + allowed
         for digits in ladder if agreeing and self.cost < allowed else ():
+            began = self.spent
             outcome = self.comparer.at(agreeing[0].point, until - self.spent, (digits,))
             if outcome.kind is Kind.DIFFER:
                 self.comparer.ladder = (digits,)
@@ -124,7 +125,7 @@ class _Searcher:
                 self._try(self.region.essential(), self.seconds, patience=0.1)
             elif outcome.kind is Kind.AGREE:
                 self._record(outcome)
-            if outcome.kind is not Kind.AGREE or (outcome.digits and self.region.symbols):
+            if outcome.kind is not Kind.AGREE or self.spent > began + 0.03:
                 return
 
     def _exact_refutation(self) -> Search | None:

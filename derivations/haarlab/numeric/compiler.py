@@ -10,7 +10,7 @@ from haarlab.numeric.failures import Undecided
 from haarlab.numeric.functions import CONSTANTS, FUNCTIONS, RECIPROCALS, ZERO, hypergeometric
 from haarlab.numeric.integrals import Integral
 from haarlab.numeric.limits import Derivative, Limit
-from haarlab.numeric.nodes import Call, Cases, Constant, Node, Variable
+from haarlab.numeric.nodes import Call, Cases, Constant, Jump, Node, Variable
 from haarlab.numeric.sums import Product, Sum
 from haarlab.proof.functions import log_chi_mgf
 from haarlab.reading.literal import evaluated, literal
@@ -60,7 +60,8 @@ class Compiler:
                 return self(_chi_definition(*part.args))
         if part.func not in FUNCTIONS:
             raise Undecided(f"there is no numerical method for {part.func}")
-        return Call(part, FUNCTIONS[part.func], [self(argument) for argument in part.args])
+        kind = Jump if isinstance(part, sp.floor | sp.ceiling | sp.sign | sp.Heaviside) else Call
+        return kind(part, FUNCTIONS[part.func], [self(argument) for argument in part.args])
 
     def _reciprocal(self, power: sp.Pow) -> Node | None:
         base, exponent = power.args

@@ -89,8 +89,7 @@ def _argument_last(method: Callable[..., acb]) -> Callable[..., acb]:
 QUICK: dict[Any, Callable[..., acb]] = {
     **{
         getattr(sp, name): getattr(acb, name)
-        for name in """exp log sin cos tan cot sec csc asin acos atan sinh cosh tanh coth sech csch
-            asinh acosh atanh sinc gamma digamma erf erfc erfi""".split()
+        for name in ["exp", "log", "sin", "cos", "tan", "cot", "sec", "csc", "asin", "acos", "atan", "sinh", "cosh", "tanh", "coth", "sech", "csch", "asinh", "acosh", "atanh", "sinc", "gamma", "digamma", "erf", "erfc", "erfi"]
     },
     sp.Add: lambda *terms: reduce(operator.add, terms),
     sp.Mul: lambda *factors: reduce(operator.mul, factors),

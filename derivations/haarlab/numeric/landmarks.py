@@ -18,6 +18,8 @@ from haarlab.numeric.nodes import Compile, Node, Scope
 from haarlab.numeric.places import Place
 from haarlab.reading.literal import evaluated
 
+MAX_STEPS = 600
+
 _OUTWARDS = [2.0**k for k in (-60, -40, -25, -15, -10, *range(-7, 13), 15, 20, 25, 30, 40, 60, 90)]
 _INWARDS = [2.0**-k for k in (60, 40, 25, 15, 10, 7)] + [(k + 0.37) / 41 for k in range(20)]
 
@@ -78,24 +80,22 @@ class Landmarks:
             function = node.function_of(self.variable, scope)
             a, b = bracket
             fa, fb = function(acb(a)).real.mid(), function(acb(b)).real.mid()
-            recent, width = [(a, fa), (b, fb)], b - a
+            (p, fp), (q, fq) = (a, fa), (b, fb)
+            steps = [4 * (b - a)] * 2
             grain = arb((1, 12 - ctx.prec))
-            for turn in range(600):
-                (p, fp), (q, fq) = recent
+            for _ in range(MAX_STEPS):
                 x = (q - fq * (q - p) / (fq - fp)).mid()
-                stalled = turn % 4 == 3 and b - a > width / 8
                 if a < 0 < b:
                     x = arb(0)
-                elif stalled or not (x.is_finite() and a <= x <= b):
+                elif abs(x - q) < abs(q) * grain and abs(q - p) < abs(q) / 10**6:
+                    break
+                elif not (a < x < b and abs(x - q) < steps[-2] / 2):
                     x = ((a + b) / 2).mid()
-                elif x in (a, b):
-                    x = (x + (b - a) * (1 if x == a else -1) / 1024).mid()
-                if turn % 4 == 3:
-                    width = b - a
                 fx = function(acb(x)).real
                 if not sign(fx) or b - a < abs(x) * grain:
                     break
-                recent = [recent[1], (x, fx.mid())]
+                steps.append(abs(x - q))
+                (p, fp), (q, fq) = (q, fq), (x, fx.mid())
                 a, b = (x, b) if sign(fx) == sign(fa) else (a, x)
             bracket[:] = a, b
             return arb(x, abs(x) * grain)

@@ -7,7 +7,7 @@ import sympy as sp
 from flint import acb, arb, ctx, fmpq
 
 from haarlab.numeric.balls import log2, size, widened
-from haarlab.numeric.failures import Divergent, Undecided
+from haarlab.numeric.failures import Divergent, Undecided, Undefined
 from haarlab.numeric.functions import ZERO
 from haarlab.numeric.nodes import Compile, Node, Scope
 
@@ -57,7 +57,8 @@ class Derivative(Node):
             longer = sum((w * at(2 * k) for k, w in enumerate(_weights(order))), ZERO)
             error = size(longer / (2 * step) ** order - right)
         if size(left - right) > 1000 * (error + left.rad() + right.rad()):
-            raise Undecided(f"{body.expression} has no derivative here")
+            kink = size(left - right) > 1e-6 * (size(left) + size(right))
+            raise (Undefined if kink else Undecided)(f"{body.expression} has no derivative")
         return widened(left.union(right), error)
 
 

@@ -138,6 +138,29 @@ class Call(Node):
         return lambda x: apply(*[argument(x) for argument in arguments])
 
 
+class Jump(Call):
+    """A step function. A ball around 3/3 straddles the step, so exact arithmetic decides there."""
+
+    def value(self, scope: Scope) -> acb:
+        value = super().value(scope)
+        if value.is_exact():
+            return value
+        exact = {}
+        for symbol in self.free:
+            given = scope.values[symbol]
+            if isinstance(given, acb) and not given.real.is_integer():
+                return value
+            exact[symbol] = sp.Rational(
+                str(given if isinstance(given, fmpq) else given.real.fmpz())
+            )
+        result = self.expression.subs(exact)
+        return acb(fmpq(result.p, result.q)) if result.is_Rational else value
+
+    def _varying(self, variable: sp.Symbol, scope: Scope) -> Function:
+        quick = super()._varying(variable, scope)
+        return lambda x: y if (y := quick(x)).is_exact() else self.value(scope.where(variable, x))
+
+
 def _total(constant: acb | None, terms: Sequence[Function]) -> Function:
     first = terms[0] if len(terms) == 1 else None
     if first is None:

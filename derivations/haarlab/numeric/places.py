@@ -6,7 +6,7 @@ from dataclasses import replace
 from flint import acb, arb, ctx
 
 from haarlab.numeric.balls import log2
-from haarlab.numeric.failures import OutOfTime, Undecided
+from haarlab.numeric.failures import Divergent, OutOfTime, Undecided
 from haarlab.numeric.functions import NAN
 from haarlab.numeric.nodes import Function, Scope
 
@@ -116,5 +116,9 @@ class Sampler:
                 raise
             except Undecided:  # An inner integral gave out, perhaps where it does not matter.
                 return NAN
+            except Divergent:  # With y = 1e-1000000, exp(-x y) cannot be told from a constant.
+                if abs(log2(offset)) > 100:
+                    return NAN
+                raise
         finally:
             ctx.prec = ambient

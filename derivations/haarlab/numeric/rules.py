@@ -179,7 +179,7 @@ class DoubleExponential(Cell):
             magnitude = term.abs_upper()
             self.negligible = self.negligible.max(size(term) * floor).mid()
             rising = bool(walked) and magnitude > self.terms[walked[-1]].abs_upper()
-            noise = not self.negligible > 0 and term.contains(0)
+            noise = term.contains(0) and not 0 < 10**4 * self.negligible < magnitude
             if (magnitude > self.negligible or rising) and not noise:
                 last_that_matters = t
             elif self.spread * math.sinh(abs(t)) > far_enough:
@@ -191,17 +191,23 @@ class DoubleExponential(Cell):
 
     def _require_no_divergence(self, walked: list[float], side: int) -> None:
         """Far out, a convergent integrand falls faster than 1/x, and than 1/(x log x)."""
-        last = walked[-3:]
-        if len(last) < 3 or self.spread * math.sinh(abs(last[-1])) < 30:
+        last = [t for t in walked if self.terms[t].rel_accuracy_bits() > 55][-3:]
+        if len(last) < 3:
             return
+        distance = self.spread * math.sinh(abs(last[-1]))
         terms = [self.terms[t] for t in last]
         if abs(last[-1]) < LAST_NODE:
             speeds = [self._stretch(t)[1] for t in last]
             terms = [term / speed for term, speed in zip(terms, speeds, strict=True)]
         for parts in ([term.real for term in terms], [term.imag for term in terms]):
             earlier, later = ((b / a).log() for a, b in pairwise(parts))
-            # A logarithm can make x^(-1 + 1e-9) rise for a long way. A power rises faster in t.
-            lasting = abs(last[-1]) >= REMOTE_NODE or later > 1.5 * earlier or abs(later) < 1e-14
+            # A logarithm can make x^(-1 + 1e-9) rise for a long way, but ever more slowly.
+            lasting = (
+                abs(last[-1]) >= REMOTE_NODE
+                or (distance > 1000 and later > 0.999 * earlier)
+                or (distance > 30 and abs(later) < 1e-14)
+                or ((distance > 30 or later > 1e9) and later > 1.5 * earlier)
+            )
             if earlier > -1e-14 and later > -1e-14 and lasting:
                 at_upper = side > 0 if self.lower.finite else side < 0
                 end = (self.upper if at_upper else self.lower).near

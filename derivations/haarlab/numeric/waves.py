@@ -21,6 +21,7 @@ from haarlab.reading.literal import evaluated
 
 MAX_WAVES = 300
 _FAR, _FARTHER = 2**50, 2**100
+_OSCILLATING = (sp.cos, sp.sin, sp.sinc, sp.besselj, sp.bessely, sp.Si, sp.Ci)
 
 Terms = dict[sp.Expr, sp.Expr]
 
@@ -92,11 +93,15 @@ def _elementary_wave(part: sp.Expr, x: sp.Symbol) -> Terms | None:
         return None if part.base.is_positive else {u * angle: part}
     if isinstance(part, sp.binomial):  # As a function of a real u, this side alternates exactly.
         return {sp.pi * u: (-1) ** u * sp.rf(-part.args[0], u) / sp.factorial(u)}
-    # For each of these, `forward` is a wave with the phase u, and its real part is the function.
+    if isinstance(part, _OSCILLATING) and (
+        u.has(sp.I) or any(w.has(x) for w in u.atoms(sp.sin, sp.cos))
+    ):
+        raise _NotWaves
     if isinstance(part, sp.cos | sp.sin | sp.sinc):
-        forward = sp.exp(sp.I * u, evaluate=False)
-        forward *= {sp.cos: 1, sp.sin: -sp.I, sp.sinc: -sp.I / u}[part.func]
-    elif isinstance(part, sp.besselj | sp.bessely):
+        weight = {sp.cos: sp.S.One, sp.sin: -sp.I, sp.sinc: -sp.I / u}[part.func] / 2
+        return {u: weight * sp.exp(sp.I * u), -u: weight.subs(sp.I, -sp.I) * sp.exp(-sp.I * u)}
+    # For each of these, `forward` is a wave with the phase u, and its real part is the function.
+    if isinstance(part, sp.besselj | sp.bessely):
         forward = sp.besselj(*part.args) + sp.I * sp.bessely(*part.args)
         forward *= 1 if isinstance(part, sp.besselj) else -sp.I
     elif isinstance(part, sp.Si | sp.Ci):
@@ -104,8 +109,6 @@ def _elementary_wave(part: sp.Expr, x: sp.Symbol) -> Terms | None:
         forward *= 1 if isinstance(part, sp.Ci) else -sp.I * sp.sign(u)
     else:
         return None
-    if u.has(sp.I) or any(a.has(x) for a in u.atoms(sp.sin, sp.cos)):
-        raise _NotWaves
     steady = {sp.S.Zero: sp.sign(u) * sp.pi / 2} if isinstance(part, sp.Si) else {}
     return {u: forward / 2, -u: sp.conjugate(forward, evaluate=False) / 2, **steady}
 
