@@ -1,0 +1,112 @@
+"""P1 Appendix B: two groups that describe the same hypotheses are said to give one statistic.
+
+Rows in the plane are N(0, Σ) under the null. Under the alternative each row, independently, has
+its covariance divided by 4 with probability 1/2. Every Σ is G G′ for one lower-triangular G and
+for one upper-triangular G, and both groups are amenable. Exchanging the two columns turns one group
+into the other. The log ratio of the densities is bounded by a quadratic, so eq. 14 holds.
+"""
+
+import itertools
+from collections.abc import Iterator
+
+import numpy as np
+import sympy as sp
+
+from haarlab.papers import P1
+from haarlab.proof import (
+    CrossCheck,
+    Evidence,
+    Trial,
+    agreement,
+    claim,
+    counterexample,
+    simulation,
+)
+from haarlab.proof.matrices import Entry
+from haarlab.results.p1 import likelihood_ratio as lemma_1
+from haarlab.results.p1.errata.wording import with_caveat
+from haarlab_numerics.oracles import cubature
+
+DATA = ((1, 2), (2, 0), (-1, 1))
+STRETCHES = (1, 2)  # under the alternative, one of these makes a row N(0, Σ)
+
+
+def lower_triangular_ratio(rows: sp.Matrix) -> sp.Expr:
+    """Eq. 5 for these hypotheses. The alternative is a finite mixture of normal samples."""
+    # At δ = 0, the normal Haar integral is a constant times these powers of chol(X′X).
+    (powers,) = (
+        part for part in lemma_1.integral.identity.right.atoms(sp.Product) if part.has(lemma_1.C)
+    )
+
+    def integral(sample: sp.Matrix) -> sp.Expr:
+        gram, (index, *_) = sample.T * sample, powers.limits[0]
+        diagonal = {1: sp.sqrt(gram[0, 0]), 2: sp.sqrt(gram.det() / gram[0, 0])}
+        term = powers.function.replace(Entry, lambda matrix, i, j: entry)
+        sizes = {lemma_1.n: sample.rows, lemma_1.d: 2}
+        return sp.Mul(*(term.subs({**sizes, index: i, entry: c}) for i, c in diagonal.items()))
+
+    entry = sp.Dummy(positive=True)
+    choices = list(itertools.product(STRETCHES, repeat=rows.rows))
+    mixed = sum(sp.prod(s) ** 2 * integral(sp.diag(*s) * rows) for s in choices)
+    return mixed / len(choices) / integral(rows)
+
+
+@claim(
+    "erratum.choice-of-group",
+    P1("Appendix B"),
+    uses=(lemma_1.integral.id,),
+    corrected_by="choice-of-group",
+    remark=with_caveat(
+        "The witness tests N(0, Σ) against an equal mixture of N(0, Σ) and N(0, Σ/4) for each row. "
+        "By Corollary 3 both statistics are GROW, and by symmetry they grow alike, so no theorem "
+        "of P1 is touched. Only uniqueness, which Section 5.2 asserts too, fails: on a noncompact "
+        "group the infimum of the KL divergence need not be attained."
+    ),
+)
+def as_printed(trial: Trial) -> Iterator[Evidence]:
+    """If two groups describe the same hypotheses, and each meets the assumptions of Theorem 2,
+    then they give the same GROW e-statistic."""
+    # Both ratios are continuous, so they differ on an open set, not just at one point.
+    yield counterexample(
+        "the lower-triangular group (left) and the upper-triangular one give different ratios",
+        {"d": 2, "n": len(DATA), "rows": DATA},
+        lower_triangular_ratio(sp.Matrix(DATA)),
+        "==",
+        lower_triangular_ratio(sp.Matrix(DATA)[:, ::-1]),
+    )
+
+
+def _log_haar_integral(sample: np.ndarray, stretches: tuple[int, ...]) -> float:
+    """Up to a constant, for rows that are standard normal after one of these stretches."""
+
+    def log_likelihood(g: np.ndarray) -> np.ndarray:
+        g11, g21, g22 = g[..., 0, 0], g[..., 1, 0], g[..., 1, 1]
+        total = -(len(sample) + 2) * np.log(g11) - (len(sample) + 1) * np.log(g22)
+        for first, second in sample:
+            square = (first / g11) ** 2 + ((second - g21 * first / g11) / g22) ** 2
+            parts = [2 * np.log(s) - s**2 * square / 2 for s in stretches]
+            total += np.logaddexp.reduce(parts) - np.log(len(stretches))
+        return total
+
+    return cubature.over_triangular(log_likelihood, 2, shear=1)
+
+
+@as_printed.check
+def by_quadrature(trial: Trial) -> CrossCheck:
+    rows = []
+    for name, sample in (("lower", np.array(DATA)), ("upper", np.array(DATA)[:, ::-1])):
+        found = np.exp(_log_haar_integral(sample, STRETCHES) - _log_haar_integral(sample, (1,)))
+        rows.append((name, float(lower_triangular_ratio(sp.Matrix(sample))), found))
+    return agreement("quadrature", "both likelihoods, integrated over each group", rows, 10)
+
+
+@as_printed.check
+def null_expectation(trial: Trial) -> CrossCheck:
+    entries = sp.Matrix(len(DATA), 2, sp.symbols(f"x:{2 * len(DATA)}", real=True))
+    ratio = sp.lambdify(list(entries), lower_triangular_ratio(entries))
+    samples = trial.rng.standard_normal((trial.count(50_000), len(DATA), 2)) @ [[1, 2], [0, 1]]
+    rows = [
+        (name, 1.0, ratio(*columns.reshape(len(samples), -1).T))
+        for name, columns in (("lower", samples), ("upper", samples[..., ::-1]))
+    ]
+    return simulation("each ratio has the null expectation 1", rows)
