@@ -1,6 +1,6 @@
 """The float64 evaluators beside what one would write with SciPy.
 
-Times are process CPU time, the best of several interleaved runs.
+Times are process CPU time, the best of several interleaved runs. Errors are against hn.ball.
 """
 
 import math
@@ -18,6 +18,16 @@ import haarlab_numerics as hn
 
 RUNS = 7
 SIZE = 200_000
+ACCURACY_POINTS = {
+    "log_chi_mgf": 10_000,
+    "log_e_t": 3000,
+    "log_e_t_two_sided": 3000,
+    "log_e_t_gaussian": 3000,
+    "log_e_t_moment": 3000,
+    "log_e_t_cauchy": 300,
+    "log_e_hotelling": 3000,
+    "nct_logpdf": 3000,
+}
 rng = np.random.default_rng(0)
 
 
@@ -55,7 +65,7 @@ def rouder(t, df, n, scale):
         ratio = (1 + t2 / (spread * df)) / (1 + t2 / df)
         return spread**-0.5 * ratio ** (-(df + 1) / 2) * g**-1.5 * math.exp(-1 / (2 * g))
 
-    areas = [integrate.quad(integrand, 0, np.inf, args=(x * x,))[0] for x in t.tolist()]
+    areas = [integrate.quad(integrand, 0, np.inf, args=(x * x,))[0] for x in np.ravel(t).tolist()]
     return np.log(np.array(areas) / math.sqrt(2 * math.pi))
 
 
@@ -97,6 +107,8 @@ def cases():
     few = slice(20_000)
     yield "nct_logpdf", 20_000, hn.nct_logpdf, stats.nct.logpdf, (t[few], n[few], a[::10]), 2
     yield "Cauchy prior", 500, hn.log_e_t_cauchy, rouder, (t[:500], 49.0, 50.0, 0.707), 10
+    yield "Cauchy prior, one call", 1, hn.log_e_t_cauchy, rouder, (2.1, 49.0, 50.0, 0.707), 0.5
+    yield "L, 100 values", 100, hn.log_chi_mgf, scipy_chi, (n[:100], a[:100]), 2
     sample = (t, n - 1, n, 0.3)
     yield "log_e_t", SIZE, hn.log_e_t, scipy_t, sample, 2
     yield "log_e_t, one call", 1, hn.log_e_t, scipy_t, (2.1, 29, 30, 0.3), 0.5
@@ -120,7 +132,7 @@ def seconds(function, arguments, repeats):
     return (time.process_time() - start) / repeats
 
 
-def main():
+def speed():
     warnings.simplefilter("ignore")  # The peers overflow.
     print("| work | haarlab, ns | peer, ns | speed-up | target | peer agrees to 1e-9 |")
     print("|---|--:|--:|--:|--:|--:|")
@@ -129,21 +141,62 @@ def main():
         repeats = math.ceil(0.005 / seconds(ours, arguments, 3))
         runs = [[seconds(f, arguments, repeats) for f in (ours, peer)] for _ in range(RUNS)]
         mine, theirs = np.min(runs, axis=0) / count * 1e9
-        print(
-            f"| {work} | {mine:,.0f} | {theirs:,.0f} | {theirs / mine:.2f} | {target} | {agree:.0%} |"
-        )
+        times = f"{mine:,.0f} | {theirs:,.0f} | {theirs / mine:.2f}"
+        print(f"| {work} | {times} | {target} | {agree:.0%} |")
 
-    a = rng.normal(size=10**7)
+
+def footprint():
+    t = rng.normal(size=10**7)
     tracemalloc.start()
-    result = hn.log_e_t(a, 29, 30, 0.3)
-    print(
-        f"\nPeak memory for 1e7 values: {tracemalloc.get_traced_memory()[1] / result.nbytes:.2f} times the output."
-    )
+    output = hn.log_e_t(t, 29, 30, 0.3).nbytes
+    peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    program = "import time; t = time.process_time(); from haarlab_numerics import log_e_t; print(time.process_time() - t)"
+    print(f"\nPeak memory for 1e7 values: {peak / output:.2f} times the output.")
+    program = (
+        "from time import process_time as now; start = now();"
+        "from haarlab_numerics import log_e_t; print(now() - start)"
+    )
     best = min(float(subprocess.check_output([sys.executable, "-c", program])) for _ in range(3))
-    print(f"Import, NumPy included: {best:.2f} s.")
+    print(f"Import, NumPy included: {best:.2f} s.\n")
+
+
+def size(low, high):
+    return 10 ** rng.uniform(low, high)
+
+
+def random_point(name):
+    """Half the points are of everyday size. Effects are often where large terms cancel."""
+    wide = rng.random() < 0.5
+    sign, df = rng.choice([-1, 1]), size(-0.3, 9 if wide else 3)
+    t, n = sign * (size(-6, 6) if wide else size(-1, 1.3)), df + 1
+    nc = rng.choice([t + rng.normal(), 2 * t, rng.normal() * size(-2, 3)])
+    if name == "log_chi_mgf":
+        return df, t
+    if name == "nct_logpdf":
+        return t, df, nc
+    if name == "log_e_hotelling":
+        d = round(size(0, 3))
+        return t * t, n + d, d, nc * nc / (n + d)
+    if name in ("log_e_t", "log_e_t_two_sided"):
+        null = [rng.choice([0, nc + rng.normal()]) / n**0.5] if name == "log_e_t" else []
+        return t, df, n, nc / n**0.5, *null
+    return t, df, n, size(-4, 3), str(rng.choice(["two-sided", "greater", "less"]))
+
+
+def accuracy():
+    print("| function | points | worst error |\n|---|--:|--:|")
+    for name, count in ACCURACY_POINTS.items():
+        worst = 0.0
+        for _ in range(count):
+            point = random_point(name)
+            wanted = getattr(hn.ball, name)(*point, digits=20)
+            error = float(abs(wanted - getattr(hn, name)(*point)))
+            least = 0 if name == "log_chi_mgf" else 1
+            worst = np.maximum(worst, error / max(least, abs(float(wanted))))
+        print(f"| `{name}` | {count} | {worst:.1e} |")
 
 
 if __name__ == "__main__":
-    main()
+    speed()
+    footprint()
+    accuracy()

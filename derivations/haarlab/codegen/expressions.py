@@ -57,6 +57,7 @@ class Body:
     def __init__(self, formula: Formula, target: Target) -> None:
         self.statements: list[str] = []
         self.callables: set[str] = set()
+        self.sequences: set[str] = set()  # The arguments that are indexed.
         self._target = target
         self._supplied = {function.__name__ for function in formula.supplied}
         self._used: set[str] = set()
@@ -77,10 +78,10 @@ class Body:
 
     def _names(self, where: dict[sp.Symbol, sp.Expr]) -> dict[sp.Symbol, str]:
         """A running total keeps one name, which also frees each array as soon as it is used."""
-        names: dict[sp.Symbol, str] = {}
-        for last, symbol in itertools.pairwise([None, *where]):
-            runs_on = last is not None and last.name == symbol.name and self._uses[last] == 1
-            reuse = runs_on and where[symbol].has(last) and self._uses[where[symbol]] == 1
+        names = {symbol: self._fresh(symbol.name) for symbol in list(where)[:1]}
+        for last, symbol in itertools.pairwise(where):
+            runs_on = last.name == symbol.name and where[symbol].has(last)
+            reuse = runs_on and self._uses[last] == self._uses[where[symbol]] == 1
             names[symbol] = names[last] if reuse else self._fresh(symbol.name)
         return names
 
@@ -132,6 +133,7 @@ class Body:
             return self._exact(code)
         if isinstance(expression, sp.Indexed):
             sequence, index = self._known[expression.base.label], int(expression.indices[0])
+            self.sequences.add(sequence.text)
             return Code(f"{sequence.text}[{index}]", Binding.CALL)
         if isinstance(expression, Relational):
             left, right = map(self._code, expression.args)
@@ -184,6 +186,9 @@ class Body:
         coefficient, rest = expression.as_coeff_Mul(rational=True)
         above = [sp.Integer(abs(coefficient.p))]
         below = [sp.Integer(coefficient.q)]
+        if self._target.is_float64 and coefficient.q in (2, 4, 8):
+            # As exact as dividing, and quicker.
+            above, below = [sp.Float(abs(coefficient))], []
         for factor in rest.as_ordered_factors():
             if factor.is_Pow and factor.exp.could_extract_minus_sign():
                 below.append(sp.Pow(factor.base, -factor.exp))

@@ -9,26 +9,24 @@ import sympy as sp
 
 from haarlab.codegen.expressions import Body, identifier
 from haarlab.codegen.formula import Formula, Table
-from haarlab.codegen.targets import MPMATH, NUMPY, Target
+from haarlab.codegen.targets import MATH, MPMATH, NUMPY, Target
 
 WIDTH = 100
 INDENT = "    "
-_STANDARD_IMPORTS = {
-    "math": "import math",
-    "Callable": "from collections.abc import Callable",
-    "Any": "from typing import Any",
-}
+_STANDARD_NAMES = {"collections.abc": ("Callable", "Sequence"), "typing": ("Any",)}
 
 
 def module_source(formulas: Sequence[Formula], target: Target, summary: str) -> str:
     """A module with one function a formula. It imports only the target's library."""
     functions = "\n\n\n".join(_function(formula, target) for formula in formulas)
     alias = "\n\nFloats = Any  # float64 arrays that broadcast, or floats" * (target is NUMPY)
-    names = {node.id for node in ast.walk(ast.parse(alias + "\n" + functions)) if _is_name(node)}
-    standard = [line for name, line in _STANDARD_IMPORTS.items() if name in names]
-    others = [
-        line for name, line in target.imports.items() if name in names and line not in standard
-    ]
+    nodes = ast.walk(ast.parse(f"{alias}\n{functions}"))
+    names = {node.id for node in nodes if isinstance(node, ast.Name)}
+    libraries = [line for name, line in target.imports.items() if name in names]
+    standard, others = (libraries, []) if target is MATH else ([], libraries)
+    for module, provided in _STANDARD_NAMES.items():
+        if used := [name for name in provided if name in names]:
+            standard.append(f"from {module} import {', '.join(used)}")
     sections = [_docstring(summary.split("\n\n"), ""), "\n".join(standard), "\n".join(others)]
     return "\n\n".join(filter(None, sections)) + f"{alias}\n\n\n{functions}\n"
 
@@ -47,14 +45,11 @@ def tables_source(tables: Sequence[Table], summary: str) -> str:
     return "\n\n".join(sections) + "\n"
 
 
-def _is_name(node: Any) -> bool:
-    return isinstance(node, ast.Name)
-
-
 def _function(formula: Formula, target: Target) -> str:
     body = Body(formula, target)
     number = target.number_type
-    parameters = [f"{name}: {number}" for name in body.arguments]
+    types = dict.fromkeys(body.sequences, f"Sequence[{number}]")
+    parameters = [f"{name}: {types.get(name, number)}" for name in body.arguments]
     parameters += [f"{name}: Callable[..., {number}]" for name in sorted(body.callables)]
     statements = body.statements
     if target is MPMATH:
@@ -85,6 +80,8 @@ def _one_a_line(items: Sequence[str]) -> str:
 
 def _paragraphs(formula: Formula) -> list[str]:
     shown = "; ".join(sp.sstr(value) for value in formula.values)
+    if any(value.has(sp.Dummy) for value in formula.values):
+        shown = "the running total below"
     facts = [f"Claim: {formula.claim}", f"Formula: {shown}"]
     if formula.domain:
         facts.append(f"Domain: {formula.domain}")

@@ -13,6 +13,7 @@ class Target:
     literal: str  # Makes a Python number one of this library, so that 1 / 3 is no float.
     spelling: Mapping[str, str]
     imports: Mapping[str, str]  # A name in the source, and the line that provides it.
+    is_float64: bool = False
 
 
 def _alike(template: str, names: str) -> dict[str, str]:
@@ -86,6 +87,7 @@ NUMPY = Target(
         "Exp1": "np.e",
     },
     imports={"np": "import numpy as np", "special": "from scipy import special"},
+    is_float64=True,
 )
 
 MATH = Target(
@@ -103,4 +105,5 @@ MATH = Target(
         "Exp1": "math.e",
     },
     imports={"math": "import math"},
+    is_float64=True,
 )

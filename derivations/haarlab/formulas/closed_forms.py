@@ -70,8 +70,8 @@ def _t_test() -> Iterator[Formula]:
     value = value.replace(log_chi_mgf, lambda k, a: log_chi_mgf(k, a * u / direction))
     yield _formula("log_e_t", (u, df, n_eff, delta), value, claim, "The t-test, delta against 0.")
 
-    claim, arguments = noncentral_t.density, (t, df, noncentral_t.nc)
-    yield _formula("nct_logpdf", arguments, _log(claim), claim, "The noncentral t log density.")
+    claim, nc = noncentral_t.density, noncentral_t.nc
+    yield _formula("nct_logpdf", (t, df, nc), _log(claim), claim, "The noncentral t log density.")
 
 
 def _priors() -> Iterator[Formula]:

@@ -53,8 +53,10 @@ def _mixture(
     )
 
 
-def _mixture_integrand(*values: Floats) -> Floats:
-    return priors_numpy.cauchy_mixture(*values, softplus=_softplus)
+def _mixture_integrand(
+    log_g: Floats, k: Floats, log_u2: Floats, log_c: Floats, log_b: Floats
+) -> Floats:
+    return priors_numpy.cauchy_mixture(log_g, k, log_u2, log_c, log_b, _softplus)
 
 
 def _effect_integrand(x: Floats, k: Floats, u: Floats, c: Floats, log_b: Floats) -> Floats:

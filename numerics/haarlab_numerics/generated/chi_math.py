@@ -4,6 +4,7 @@ Written by `haarlab generate` from `haarlab.formulas.chi`. Do not edit.
 """
 
 import math
+from collections.abc import Sequence
 
 
 def leading(k: float, a: float) -> tuple[float, float]:
@@ -13,12 +14,12 @@ def leading(k: float, a: float) -> tuple[float, float]:
     Formula: k*(excess + asinh(b)) - log1p(excess)/2; b/h
     Domain: k > 0
     """
-    b = a / (2 * math.sqrt(k))
+    b = 0.5 * a / math.sqrt(k)
     h = math.sqrt(b * b + 1)
     part1 = abs(b)
     damped = b / (h + part1)
     excess = b * (b + part1) + damped
-    return k * (excess + math.asinh(b)) - math.log1p(excess) / 2, b / h
+    return k * (excess + math.asinh(b)) - 0.5 * math.log1p(excess), b / h
 
 
 def leading_damped(k: float, a: float) -> tuple[float, float]:
@@ -28,12 +29,12 @@ def leading_damped(k: float, a: float) -> tuple[float, float]:
     Formula: k*(damped + asinh(b)) - log1p(excess)/2; b/h
     Domain: k > 0
     """
-    b = a / (2 * math.sqrt(k))
+    b = 0.5 * a / math.sqrt(k)
     h = math.sqrt(b * b + 1)
     part1 = abs(b)
     damped = b / (h + part1)
     excess = b * (b + part1) + damped
-    return k * (damped + math.asinh(b)) - math.log1p(excess) / 2, b / h
+    return k * (damped + math.asinh(b)) - 0.5 * math.log1p(excess), b / h
 
 
 def leading_damped_rise(k: float, a: float, a0: float, rise: float) -> tuple[float, float, float]:
@@ -44,28 +45,26 @@ def leading_damped_rise(k: float, a: float, a0: float, rise: float) -> tuple[flo
     + log1p(excess0)/2; b/h; b0/h0
     Domain: k > 0, a and a0 of one sign, rise = a - a0
     """
-    b = a / (2 * math.sqrt(k))
+    b = 0.5 * a / math.sqrt(k)
     h = math.sqrt(b * b + 1)
     part1 = abs(b)
     damped = b / (h + part1)
     excess = b * (b + part1) + damped
-    b0 = a0 / (2 * math.sqrt(k))
+    b0 = 0.5 * a0 / math.sqrt(k)
     h0 = math.sqrt(b0 * b0 + 1)
     part2 = abs(b0)
     damped0 = b0 / (h0 + part2)
     excess0 = b0 * (b0 + part2) + damped0
-    sinh_rise = rise * (b + b0) / (2 * math.sqrt(k) * (b * h0 + b0 * h))
+    sinh_rise = 0.5 * rise * (b + b0) / (math.sqrt(k) * (b * h0 + b0 * h))
     part3 = k * (sinh_rise / ((h + part1) * (h0 + part2)) + math.asinh(sinh_rise))
-    return part3 + math.log1p(excess0) / 2 - math.log1p(excess) / 2, b / h, b0 / h0
+    return part3 + 0.5 * math.log1p(excess0) - 0.5 * math.log1p(excess), b / h, b0 / h0
 
 
 def mean(k: float) -> float:
     """E R: the slope of L at a = 0 and a larger k, brought down by steps of 2.
 
     Claim: chi.uniform-expansion
-    Formula: k*sqrt(shifted)*(k + 2)*(k + 4)*(k + 6)*(k + 8)*(k + 10)*(k + 12)*(k + 14)*(k +
-    16)*(_total*x + 1.0)/((k + 1)*(k + 3)*(k + 5)*(k + 7)*(k + 9)*(k + 11)*(k + 13)*(k +
-    15)*(k + 17))
+    Formula: the running total below
     Domain: k > 0
     """
     shifted = k + 18
@@ -93,7 +92,7 @@ def long_series(k: float, w: float) -> float:
     """(L - leading) / w, from the orders 2 to 6 in x = 1/k.
 
     Claim: chi.uniform-expansion
-    Formula: _total*x
+    Formula: the running total below
     Domain: k >= 100
     """
     x = 1 / k
@@ -126,7 +125,7 @@ def short_series(k: float, w: float) -> float:
     """(L - leading) / w, from the orders 2 to 4 in x = 1/k.
 
     Claim: chi.uniform-expansion
-    Formula: _total*x
+    Formula: the running total below
     Domain: k >= 1000
     """
     x = 1 / k
@@ -149,14 +148,14 @@ def table_places(k: float, a: float) -> tuple[float, float]:
     Formula: -3/40 + 3/(4*sqrt(k)); a/(2*sqrt(k) + Abs(a) + 4)
     Domain: 1/2 <= k <= 100
     """
-    return 3 / (4 * math.sqrt(k)) - 3 / 40, a / (2 * math.sqrt(k) + abs(a) + 4)
+    return 0.75 / math.sqrt(k) - 3 / 40, a / (2 * math.sqrt(k) + abs(a) + 4)
 
 
-def polynomial_in_one(x: float, c: float) -> float:
+def polynomial_in_one(x: float, c: Sequence[float]) -> float:
     """The sum of c[i] x^i.
 
     Claim: chi.uniform-expansion
-    Formula: _total*x + c[0]
+    Formula: the running total below
     """
     total = c[7]
     total = total * x + c[6]
@@ -168,12 +167,11 @@ def polynomial_in_one(x: float, c: float) -> float:
     return total * x + c[0]
 
 
-def polynomial_in_two(x: float, y: float, c: float) -> float:
+def polynomial_in_two(x: float, y: float, c: Sequence[float]) -> float:
     """The sum over j and then i of the next c times x^i y^j.
 
     Claim: chi.uniform-expansion
-    Formula: _total*y + x*(x*(x*(x*(x*(x*(x*c[7] + c[6]) + c[5]) + c[4]) + c[3]) + c[2]) +
-    c[1]) + c[0]
+    Formula: the running total below
     """
     total = c[35]
     total = total * y + x * c[34] + c[33]

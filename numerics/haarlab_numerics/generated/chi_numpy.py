@@ -3,6 +3,7 @@
 Written by `haarlab generate` from `haarlab.formulas.chi`. Do not edit.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -17,12 +18,12 @@ def leading(k: Floats, a: Floats) -> tuple[Floats, Floats]:
     Formula: k*(excess + asinh(b)) - log1p(excess)/2; b/h
     Domain: k > 0
     """
-    b = a / (2 * np.sqrt(k))
+    b = 0.5 * a / np.sqrt(k)
     h = np.sqrt(b * b + 1)
     part1 = abs(b)
     damped = b / (h + part1)
     excess = b * (b + part1) + damped
-    return k * (excess + np.arcsinh(b)) - np.log1p(excess) / 2, b / h
+    return k * (excess + np.arcsinh(b)) - 0.5 * np.log1p(excess), b / h
 
 
 def leading_damped(k: Floats, a: Floats) -> tuple[Floats, Floats]:
@@ -32,12 +33,12 @@ def leading_damped(k: Floats, a: Floats) -> tuple[Floats, Floats]:
     Formula: k*(damped + asinh(b)) - log1p(excess)/2; b/h
     Domain: k > 0
     """
-    b = a / (2 * np.sqrt(k))
+    b = 0.5 * a / np.sqrt(k)
     h = np.sqrt(b * b + 1)
     part1 = abs(b)
     damped = b / (h + part1)
     excess = b * (b + part1) + damped
-    return k * (damped + np.arcsinh(b)) - np.log1p(excess) / 2, b / h
+    return k * (damped + np.arcsinh(b)) - 0.5 * np.log1p(excess), b / h
 
 
 def leading_damped_rise(
@@ -53,28 +54,26 @@ def leading_damped_rise(
     + log1p(excess0)/2; b/h; b0/h0
     Domain: k > 0, a and a0 of one sign, rise = a - a0
     """
-    b = a / (2 * np.sqrt(k))
+    b = 0.5 * a / np.sqrt(k)
     h = np.sqrt(b * b + 1)
     part1 = abs(b)
     damped = b / (h + part1)
     excess = b * (b + part1) + damped
-    b0 = a0 / (2 * np.sqrt(k))
+    b0 = 0.5 * a0 / np.sqrt(k)
     h0 = np.sqrt(b0 * b0 + 1)
     part2 = abs(b0)
     damped0 = b0 / (h0 + part2)
     excess0 = b0 * (b0 + part2) + damped0
-    sinh_rise = rise * (b + b0) / (2 * np.sqrt(k) * (b * h0 + b0 * h))
+    sinh_rise = 0.5 * rise * (b + b0) / (np.sqrt(k) * (b * h0 + b0 * h))
     part3 = k * (sinh_rise / ((h + part1) * (h0 + part2)) + np.arcsinh(sinh_rise))
-    return part3 + np.log1p(excess0) / 2 - np.log1p(excess) / 2, b / h, b0 / h0
+    return part3 + 0.5 * np.log1p(excess0) - 0.5 * np.log1p(excess), b / h, b0 / h0
 
 
 def mean(k: Floats) -> Floats:
     """E R: the slope of L at a = 0 and a larger k, brought down by steps of 2.
 
     Claim: chi.uniform-expansion
-    Formula: k*sqrt(shifted)*(k + 2)*(k + 4)*(k + 6)*(k + 8)*(k + 10)*(k + 12)*(k + 14)*(k +
-    16)*(_total*x + 1.0)/((k + 1)*(k + 3)*(k + 5)*(k + 7)*(k + 9)*(k + 11)*(k + 13)*(k +
-    15)*(k + 17))
+    Formula: the running total below
     Domain: k > 0
     """
     shifted = k + 18
@@ -102,7 +101,7 @@ def long_series(k: Floats, w: Floats) -> Floats:
     """(L - leading) / w, from the orders 2 to 6 in x = 1/k.
 
     Claim: chi.uniform-expansion
-    Formula: _total*x
+    Formula: the running total below
     Domain: k >= 100
     """
     x = 1 / k
@@ -135,7 +134,7 @@ def short_series(k: Floats, w: Floats) -> Floats:
     """(L - leading) / w, from the orders 2 to 4 in x = 1/k.
 
     Claim: chi.uniform-expansion
-    Formula: _total*x
+    Formula: the running total below
     Domain: k >= 1000
     """
     x = 1 / k
@@ -158,14 +157,14 @@ def table_places(k: Floats, a: Floats) -> tuple[Floats, Floats]:
     Formula: -3/40 + 3/(4*sqrt(k)); a/(2*sqrt(k) + Abs(a) + 4)
     Domain: 1/2 <= k <= 100
     """
-    return 3 / (4 * np.sqrt(k)) - 3 / 40, a / (2 * np.sqrt(k) + abs(a) + 4)
+    return 0.75 / np.sqrt(k) - 3 / 40, a / (2 * np.sqrt(k) + abs(a) + 4)
 
 
-def polynomial_in_one(x: Floats, c: Floats) -> Floats:
+def polynomial_in_one(x: Floats, c: Sequence[Floats]) -> Floats:
     """The sum of c[i] x^i.
 
     Claim: chi.uniform-expansion
-    Formula: _total*x + c[0]
+    Formula: the running total below
     """
     total = c[7]
     total = total * x + c[6]
@@ -177,12 +176,11 @@ def polynomial_in_one(x: Floats, c: Floats) -> Floats:
     return total * x + c[0]
 
 
-def polynomial_in_two(x: Floats, y: Floats, c: Floats) -> Floats:
+def polynomial_in_two(x: Floats, y: Floats, c: Sequence[Floats]) -> Floats:
     """The sum over j and then i of the next c times x^i y^j.
 
     Claim: chi.uniform-expansion
-    Formula: _total*y + x*(x*(x*(x*(x*(x*(x*c[7] + c[6]) + c[5]) + c[4]) + c[3]) + c[2]) +
-    c[1]) + c[0]
+    Formula: the running total below
     """
     total = c[35]
     total = total * y + x * c[34] + c[33]

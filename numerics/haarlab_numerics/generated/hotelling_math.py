@@ -13,7 +13,7 @@ def parameters(t2: float, n: float, d: float, gamma: float) -> tuple[float, floa
     Formula: n/2; d/2; share*t2; -share*(n - 1)
     """
     share = gamma * n / (2 * n + 2 * t2 - 2)
-    return n / 2, d / 2, share * t2, -share * (n - 1)
+    return 0.5 * n, 0.5 * d, share * t2, -share * (n - 1)
 
 
 def term_ratio(j: float, upper: float, lower: float, z: float) -> float:

@@ -23,7 +23,7 @@ def parameters(
     Formula: n/2; d/2; share*t2; -share*(n - 1)
     """
     share = gamma * n / (2 * n + 2 * t2 - 2)
-    return n / 2, d / 2, share * t2, -share * (n - 1)
+    return 0.5 * n, 0.5 * d, share * t2, -share * (n - 1)
 
 
 def term_ratio(j: Floats, upper: Floats, lower: Floats, z: Floats) -> Floats:
@@ -61,7 +61,7 @@ def stirling_rest(x: Floats, loggamma: Callable[..., Floats]) -> Floats:
     Formula: x - (x - 1/2)*log(x) + loggamma(x) - log(2*pi)/2
     Domain: x > 0, and small enough not to cancel
     """
-    return x + loggamma(x) - (x - 1 / 2) * np.log(x) - np.log(2 * np.pi) / 2
+    return x + loggamma(x) - (x - 0.5) * np.log(x) - 0.5 * np.log(2 * np.pi)
 
 
 def stirling_series(x: Floats) -> Floats:
@@ -88,5 +88,6 @@ def log_term(lead: Floats, upper: Floats, lower: Floats, z: Floats) -> Floats:
     gap = upper - lower
     part1 = j + lower
     part2 = j * np.log1p((gap * z - lead * part1) / (j * part1))
-    part3 = (lower - 1 / 2) * np.log1p(gap * j / (lower * (j + upper)))
-    return gap * np.log1p(j / upper) + part2 + lead - part3 - np.log(2 * np.pi * j) / 2
+    part3 = (lower - 0.5) * np.log1p(gap * j / (lower * (j + upper)))
+    part4 = gap * np.log1p(j / upper) + part2 + lead - part3
+    return part4 - 0.5 * np.log(2 * np.pi * j)

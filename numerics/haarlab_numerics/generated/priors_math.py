@@ -33,7 +33,7 @@ def log_gaussian(k: float, odds: float) -> float:
     Claim: t-test.gaussian-prior
     Formula: k*log1p(odds)/2
     """
-    return k * math.log1p(odds) / 2
+    return 0.5 * k * math.log1p(odds)
 
 
 def log_moment(k: float, odds: float) -> float:
@@ -42,7 +42,7 @@ def log_moment(k: float, odds: float) -> float:
     Claim: t-test.gaussian-prior
     Formula: k*log1p(odds)/2 + log1p(k*odds)
     """
-    return k * math.log1p(odds) / 2 + math.log1p(k * odds)
+    return 0.5 * k * math.log1p(odds) + math.log1p(k * odds)
 
 
 def log_e(p: float, log_rho: float, growth: float) -> float:
@@ -51,7 +51,7 @@ def log_e(p: float, log_rho: float, growth: float) -> float:
     Claim: t-test.gaussian-prior
     Formula: growth + log_rho*(p + 1)/2
     """
-    return growth + log_rho * (p + 1) / 2
+    return growth + 0.5 * log_rho * (p + 1)
 
 
 def first_odd_term(p: float, q: float, chi_mean: float) -> float:
@@ -61,7 +61,7 @@ def first_odd_term(p: float, q: float, chi_mean: float) -> float:
     Formula: sqrt(2)*chi_mean*sqrt(q)*(p/2 + 1)/sqrt(pi)
     Domain: p is 0 or 2
     """
-    return math.sqrt(2) * chi_mean * math.sqrt(q) * (p / 2 + 1) / math.sqrt(math.pi)
+    return math.sqrt(2) * chi_mean * math.sqrt(q) * (0.5 * p + 1) / math.sqrt(math.pi)
 
 
 def odd_term_ratio(i: float, p: float, k: float, q: float) -> float:

@@ -38,7 +38,7 @@ def log_gaussian(k: Floats, odds: Floats) -> Floats:
     Claim: t-test.gaussian-prior
     Formula: k*log1p(odds)/2
     """
-    return k * np.log1p(odds) / 2
+    return 0.5 * k * np.log1p(odds)
 
 
 def log_moment(k: Floats, odds: Floats) -> Floats:
@@ -47,7 +47,7 @@ def log_moment(k: Floats, odds: Floats) -> Floats:
     Claim: t-test.gaussian-prior
     Formula: k*log1p(odds)/2 + log1p(k*odds)
     """
-    return k * np.log1p(odds) / 2 + np.log1p(k * odds)
+    return 0.5 * k * np.log1p(odds) + np.log1p(k * odds)
 
 
 def log_e(p: Floats, log_rho: Floats, growth: Floats) -> Floats:
@@ -56,7 +56,7 @@ def log_e(p: Floats, log_rho: Floats, growth: Floats) -> Floats:
     Claim: t-test.gaussian-prior
     Formula: growth + log_rho*(p + 1)/2
     """
-    return growth + log_rho * (p + 1) / 2
+    return growth + 0.5 * log_rho * (p + 1)
 
 
 def first_odd_term(p: Floats, q: Floats, chi_mean: Floats) -> Floats:
@@ -66,7 +66,7 @@ def first_odd_term(p: Floats, q: Floats, chi_mean: Floats) -> Floats:
     Formula: sqrt(2)*chi_mean*sqrt(q)*(p/2 + 1)/sqrt(pi)
     Domain: p is 0 or 2
     """
-    return np.sqrt(2) * chi_mean * np.sqrt(q) * (p / 2 + 1) / np.sqrt(np.pi)
+    return np.sqrt(2) * chi_mean * np.sqrt(q) * (0.5 * p + 1) / np.sqrt(np.pi)
 
 
 def odd_term_ratio(i: Floats, p: Floats, k: Floats, q: Floats) -> Floats:
@@ -116,8 +116,8 @@ def cauchy_mixture(
     """
     log_ratio = log_b - log_g
     log_odds = log_g + log_u2 - softplus(log_c + log_g)
-    part1 = k * softplus(log_odds) / 2 + log_ratio / 2 - softplus(log_g) / 2
-    return part1 - np.exp(log_ratio) / 2 - np.log(2 * np.pi) / 2
+    part1 = 0.5 * k * softplus(log_odds) + 0.5 * log_ratio - 0.5 * softplus(log_g)
+    return part1 - 0.5 * np.exp(log_ratio) - 0.5 * np.log(2 * np.pi)
 
 
 def half_cauchy(log_nc: Floats, log_b: Floats, softplus: Callable[..., Floats]) -> Floats:
@@ -126,5 +126,5 @@ def half_cauchy(log_nc: Floats, log_b: Floats, softplus: Callable[..., Floats]) 
     Claim: t-test.cauchy-prior
     Formula: log_ratio - softplus(2*log_ratio) + log(2/pi)
     """
-    log_ratio = log_nc - log_b / 2
+    log_ratio = log_nc - 0.5 * log_b
     return log_ratio + np.log(2 / np.pi) - softplus(2 * log_ratio)

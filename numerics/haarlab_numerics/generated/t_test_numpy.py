@@ -36,7 +36,7 @@ def tilt_and_penalty(u: Floats, c: Floats, n_eff: Floats, delta: Floats) -> tupl
     Formula: a; -c*delta**2*n_eff/2 - Min(0, a)**2/2
     """
     a = delta * np.sqrt(n_eff) * u
-    return a, -c * (delta * delta) * n_eff / 2 - np.minimum(0, a) ** 2 / 2
+    return a, -0.5 * c * (delta * delta) * n_eff - 0.5 * np.minimum(0, a) ** 2
 
 
 def tilts_and_penalty(
@@ -57,7 +57,8 @@ def tilts_and_penalty(
     a0 = delta0 * part1 * u
     step = delta - delta0
     rise = part1 * step * u
-    return a, a0, rise, -c * n_eff * step * (delta + delta0) / 2 - rise * np.minimum(0, a + a0) / 2
+    part2 = -0.5 * c * n_eff * step * (delta + delta0)
+    return a, a0, rise, part2 - 0.5 * rise * np.minimum(0, a + a0)
 
 
 def even_part(
@@ -71,8 +72,8 @@ def even_part(
     Claim: t-test.haar-integral
     Formula: k/2; 1/2; square*u**2; -square
     """
-    square = delta * delta * n_eff / 2
-    return k / 2, 1 / 2, square * (u * u), -square
+    square = 0.5 * (delta * delta) * n_eff
+    return 0.5 * k, 0.5, square * (u * u), -square
 
 
 def both_sides(along: Floats, against: Floats) -> Floats:
@@ -133,5 +134,5 @@ def nct_leading(
     Formula: k*(log_ratio - surplus)/2 - miss**2/2 + log(df/(pi*chi_mean**2*(a*mode/k + 2)))/2
     """
     k = df + 1
-    part1 = np.log(df / (np.pi * (chi_mean * chi_mean) * (a * mode / k + 2))) / 2
-    return k * (log_ratio - surplus) / 2 + part1 - miss * miss / 2
+    part1 = 0.5 * np.log(df / (np.pi * (chi_mean * chi_mean) * (a * mode / k + 2)))
+    return 0.5 * k * (log_ratio - surplus) + part1 - 0.5 * (miss * miss)
