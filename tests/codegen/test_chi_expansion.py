@@ -1,12 +1,13 @@
 """The claims behind the float64 series, and that they can fail."""
 
-from haarlab.proof import Status
-from haarlab.proof.verdict import examine
+from haarlab.proof import Status, Trial
+from haarlab.proof.status import weakest
 from haarlab.results import chi_expansion
 
 
 def status(claim):
-    return examine(claim, False, True).status
+    """Of its own evidence, without the claims that it uses."""
+    return weakest(evidence.status for evidence in claim.gather(Trial(claim)))
 
 
 def test_statuses():
