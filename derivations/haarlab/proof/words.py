@@ -62,6 +62,11 @@ def gram_root(word: Word) -> Word | None:
     return half if word == half + transpose(half) else None
 
 
+def _is_congruence(word: Word) -> bool:
+    # Whether the word is T E T' for a lower-triangular letter T.
+    return len(word) > 2 and is_lower(word[:1]) and word[-1:] == transpose(word[:1])
+
+
 def rotations(word: Word) -> Iterator[Word]:
     """The words with the same trace."""
     for each in (word, transpose(word)):
@@ -154,6 +159,8 @@ class MatrixAlgebra:
                 ratios = {factored(self.scalar(words[w] / assumed[w])) for w in words}
                 if len(ratios) == 1 and self.facts.positive(ratios.pop()):
                     return True
+        if len(words) == 1 and _is_congruence(word := next(iter(words))):
+            return self.is_definite(self.matrix({word[1:-1]: words[word]}, matrix.shape))
         strict = False
         for word, coefficient in words.items():
             is_symbol = len(word) == 1 and isinstance(word[0].matrix, PositiveDefinite)
@@ -199,10 +206,13 @@ class MatrixAlgebra:
             root = gram_root(word)
             if root is not None and is_lower(root):  # the factor is unique
                 return self._sum([(root, scale)])
+            if _is_congruence(word):
+                inner = self._cholesky(product(word[1:-1], square.rows))
+                return self._times({word[:1]: scale}, inner)
         return self._sum([((Letter(Cholesky(self.matrix(words, square.shape))),), scale)])
 
     def _shorten(self, word: Word) -> Words | None:
-        # Use one relation: 1'1 = n, or A A' = E and A⁻¹ E A⁻ᵀ = I for A = chol(E).
+        # Use one relation: 1'1 = n, or, for A = chol(E), A A' = E and A⁻¹ E A⁻ᵀ = A⁻ᵀ A⁻¹ E = I.
         for place, letter in enumerate(word):
             pattern = (letter, *transpose((letter,)))
             value: Words | None = None
@@ -214,6 +224,9 @@ class MatrixAlgebra:
                     (square, coefficient), *others = value.items()
                     pattern = (letter, *square, pattern[1])
                     value = None if others else {(): 1 / coefficient}
+                    inverse_first = (pattern[-1], letter, *square)
+                    if value and place and word[place - 1 :][: len(pattern)] == inverse_first:
+                        place, pattern = place - 1, inverse_first
             if value is not None and word[place : place + len(pattern)] == pattern:
                 before, after = word[:place], word[place + len(pattern) :]
                 return self._times(self._times({before: sp.S.One}, value), {after: sp.S.One})

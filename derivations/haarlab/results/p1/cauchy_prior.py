@@ -4,7 +4,18 @@ import sympy as sp
 
 from haarlab.laws import cauchy_density, inverse_gamma_density
 from haarlab.papers import STANDARD
-from haarlab.proof import Claim, Derivation, Domain, Identity, derived
+from haarlab.proof import (
+    Claim,
+    CrossCheck,
+    Derivation,
+    Domain,
+    Identity,
+    Trial,
+    agreement,
+    derived,
+    simulation,
+)
+from haarlab.proof.explicit import value
 from haarlab.proof.rules import (
     at,
     bounded_factor,
@@ -13,7 +24,10 @@ from haarlab.proof.rules import (
     exchange_integrals,
     known_integral,
 )
+from haarlab.results.checking import label
 from haarlab.results.p1 import t_priors
+from haarlab.results.p1.frequencies import interval_rows
+from haarlab.results.p1.prior_checks import CAUCHY, add_checks
 from haarlab.results.p1.t_priors import SOURCE, df, normal_prior, variance
 from haarlab.results.p1.t_test import delta, n_eff, t
 
@@ -85,3 +99,22 @@ def cauchy_against(proof: Derivation) -> Derivation:
 def cauchy_along(proof: Derivation) -> Derivation:
     """The positive half of the Cauchy prior mixes those of normal priors; here t is positive."""
     return _from_the_normal_case(proof, t_priors.gaussian_along)
+
+
+add_checks(CAUCHY, cauchy, cauchy_against, cauchy_along)
+
+
+@scale_mixture.check
+def by_quadrature(trial: Trial) -> CrossCheck:
+    identity = trial.identity
+    rows = [(label(p), value(identity.right, p), value(identity.left, p)) for p in trial.points(4)]
+    return agreement("quadrature", "the normal density, integrated over the variance", rows, 10)
+
+
+@scale_mixture.check
+def by_simulation(trial: Trial) -> CrossCheck:
+    # An inverse gamma variable of shape 1/2 is the inverse square of a normal one.
+    top, bottom = trial.rng.standard_normal((2, trial.count(100_000)))
+    draws, point = 0.7 * top / abs(bottom), {scale: 0.7}
+    rows = interval_rows(trial.identity.right, delta, point, draws, (-0.5, 0.2), (0.5, 4))
+    return simulation("how often a normal variable of random variance falls in an interval", rows)

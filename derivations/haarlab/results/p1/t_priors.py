@@ -1,12 +1,26 @@
-"""The t-test under a prior on the effect size, P1 eq. 19: two points, normal, and moment."""
+"""The t-test under a prior on the effect size, P1 Corollary 9: two points, normal, and moment."""
 
 from collections.abc import Callable
 
+import numpy as np
 import sympy as sp
+from scipy import stats
 
+import haarlab_numerics as hn
 from haarlab.laws import normal_density
 from haarlab.papers import P1
-from haarlab.proof import Derivation, Domain, Identity, above, derived, replace
+from haarlab.proof import (
+    CrossCheck,
+    Derivation,
+    Domain,
+    Identity,
+    Trial,
+    above,
+    derived,
+    log_agreement,
+    replace,
+    simulation,
+)
 from haarlab.proof.functions import hyp1f1, incomplete_beta
 from haarlab.proof.rules import (
     at,
@@ -18,14 +32,18 @@ from haarlab.proof.rules import (
     student_tail,
     substitute,
 )
+from haarlab.results.checking import label, precise_log
 from haarlab.results.p1 import chi, t_test
+from haarlab.results.p1.frequencies import interval_rows, t_statistics
+from haarlab.results.p1.prior_checks import MOMENT, NORMAL, add_checks
 from haarlab.results.p1.t_test import delta, n_eff, t
+from haarlab_numerics.oracles import linear_models
 
 df = sp.Symbol("df", nonnegative=True)  # at 0, only the sign of t is left
 variance, rho = sp.symbols("variance rho", positive=True)
 u, q, s, w = sp.symbols("u q s w", real=True)
 half = sp.S.Half
-SOURCE = P1("eq. 19")
+SOURCE = P1("Corollary 9, eq. 19")
 SPANS = {t: (0.05, 6), df: (0.5, 60), n_eff: (0.5, 60), variance: (0.05, 4), delta: (0.01, 2)}
 
 
@@ -185,3 +203,33 @@ def moment_against(proof: Derivation) -> Derivation:
 def moment_along(proof: Derivation) -> Derivation:
     """The ratio under the positive half of the moment prior, for a positive t."""
     return _over_the_half_line(proof, degree=2)
+
+
+add_checks(NORMAL, gaussian, gaussian_against, gaussian_along)
+add_checks(MOMENT, moment, moment_against, moment_along)
+
+
+@two_sided.check
+def by_quadrature(trial: Trial) -> CrossCheck:
+    rows = []
+    for point in trial.points(8):
+        at, degrees, size, effect = arguments = [float(number) for number in point.values()]
+        ends = [linear_models.log_t_ratio(at, degrees, e * size**0.5) for e in (effect, -effect)]
+        found = np.logaddexp(*ends) - np.log(2)
+        rows.append((label(point), precise_log(trial.identity.written_out, point, 15), found))
+        for module in (hn, hn.mp):
+            evaluated = module.log_e_t_two_sided(*arguments)
+            rows.append((f"{module.__name__}, {label(point)}", evaluated, found))
+    return log_agreement("quadrature", "the law of t, at δ and at -δ", rows, 10)
+
+
+@two_sided.check
+def by_simulation(trial: Trial) -> CrossCheck:
+    rows, count = [], trial.count(100_000)
+    for size, effect in ((2, 1.0), (6, 0.5)):
+        effects = trial.rng.choice([effect, -effect], (count, 1))
+        draws = t_statistics(7 * (effects + trial.rng.standard_normal((count, size))))
+        point = {df: size - 1, n_eff: size, delta: effect}
+        ratios, null = trial.identity.written_out, stats.t(size - 1)
+        rows += interval_rows(ratios, t, point, draws, (-0.5, 0.5), (1, 3), against=null)
+    return simulation("how often t falls in an interval, with a random sign on δ", rows)
