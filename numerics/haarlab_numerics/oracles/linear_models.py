@@ -8,12 +8,14 @@ import numpy as np
 from mpmath import mpf
 from scipy import special
 
+from haarlab_numerics.errors import PrecisionError
 from haarlab_numerics.oracles.cubature import Array, over_space
 from haarlab_numerics.oracles.definitions import Exact
 from haarlab_numerics.oracles.peak import log_integral
 
 _GUARD_DIGITS = 15
-_GRID = np.arange(-6, 3, 0.04)
+_LENGTH_GRID = np.arange(-6, 3, 0.04)
+_EFFECT_STEP = 0.0125
 
 
 def log_noncentral_t(t: Exact, df: Exact, nc: Exact, digits: int) -> mpf:
@@ -40,12 +42,14 @@ def log_t_ratio_mixed(
     t: float, df: float, n_eff: float, log_prior: Callable[[Array], Array]
 ) -> float:
     """The same, mixed over positive effect sizes whose prior has this log density."""
-
-    def log_integrand(points: Array) -> Array:
-        effect = np.exp(points[..., 0])
-        return log_t_ratio(t, df, np.sqrt(n_eff) * effect) + log_prior(effect) + points[..., 0]
-
-    return over_space(log_integrand, 1)
+    log_effect = 2 * np.sinh(_EFFECT_STEP * np.arange(-300, 181))
+    effect, cells = np.exp(log_effect), _EFFECT_STEP * np.hypot(2, log_effect)
+    terms = log_t_ratio(t, df, np.sqrt(n_eff) * effect) + log_prior(effect) + np.log(effect * cells)
+    total, coarse = special.logsumexp(terms), special.logsumexp(terms[::2]) + np.log(2)
+    # Halving the step of a trapezoid sum doubles its digits.
+    if not (abs(total - coarse) < 1e-8 and max(terms[0], terms[-1]) < total - 32):
+        raise PrecisionError("the quadrature did not converge")
+    return float(total)
 
 
 def _log_t_density(t: float, df: float, nc: Array) -> Array:
@@ -56,9 +60,9 @@ def _log_t_density(t: float, df: float, nc: Array) -> Array:
     # The grid in the log of the length follows the peak.
     peak = np.sqrt(k) * np.exp(np.arcsinh(nc * cosine / (2 * np.sqrt(k))))
     width = 1 / np.sqrt(k + peak**2)
-    length = peak * np.exp(width * 2 * np.sinh(_GRID))
+    length = peak * np.exp(width * 2 * np.sinh(_LENGTH_GRID))
     terms = k * np.log(length) - ((length * cosine - nc) ** 2 + (length * sine) ** 2) / 2
-    return special.logsumexp(terms + np.log(width * np.cosh(_GRID)), axis=-1)
+    return special.logsumexp(terms + np.log(width * np.cosh(_LENGTH_GRID)), axis=-1)
 
 
 def log_regression_integral(y: Array, x: Array, z: Array, delta: float) -> float:

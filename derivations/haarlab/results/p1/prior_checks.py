@@ -85,7 +85,7 @@ class _Checks:
         t, df, n_eff, spread = identity.domain.symbols
         # A wide prior would leave too few samples that point against it.
         scale = 0.25 if self.side < 0 else 0.6
-        intervals = {-1: [(-2.0, 0.0)], 1: [(0.0, 1.0), (1.0, 3.0)], 0: [(-0.5, 0.5), (1.0, 3.0)]}
+        intervals = {-1: [(-2.0, 0.0)], 1: [(0.0, 1.0), (1.0, 3.0)], 0: [(-1.0, 1.0), (1.0, 3.0)]}
         for size in (2, 5):
             effects = scale * self.prior.draw(trial.rng, count)
             effects *= 1 if self.side else trial.rng.choice([-1, 1], count)

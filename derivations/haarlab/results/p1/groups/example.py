@@ -15,7 +15,7 @@ from haarlab.proof.matrices import norm2
 from haarlab.results.checking import label
 from haarlab.results.p1.regression import d, delta, n, normal_responses, x, y
 
-SPANS = {d: (1, 3), delta: (0.1, 2)}
+SPANS = {delta: (0.1, 2)}
 STATEMENTS = {
     "action": "The {} group is a group, and acts on samples.",
     "model": "The {} group maps the normal model of one effect size onto itself, and stretches "
@@ -81,7 +81,8 @@ def claims_about(name: str, example: Callable[[], Example], source: Source) -> l
 def _explicit_rows(trial: Trial, properties: Properties) -> Iterator[tuple[str, float, float]]:
     coordinates = (*properties.g, *properties.h, *properties.k)
     domain = properties.domain.narrowed(spans=dict.fromkeys(coordinates, (0.7, 1.6)))
-    for point in explicit_points(domain, trial.count(2), trial.seed, {n: 4}):
+    # At d = 1 too many powers coincide.
+    for point in explicit_points(domain, trial.count(2), trial.seed, {n: 5, d: 3}):
         for sides in _equations(trial):
             left, right = (np.ravel(value(side, point)) for side in sides)
             # A matrix may have entries that are zero, so its error is set against its largest.
