@@ -45,6 +45,8 @@ def test_each_function_is_sympys_on_its_branches_too(name, last):
         ("Integral(exp(-x^2) * cosh(1000*x), (x, -oo, oo))", "sqrt(pi) * exp(250000)"),
         ("Integral(exp(-x^2) * cos(20*x), (x, -oo, oo))", "sqrt(pi) * exp(-100)"),
         ("Integral(exp(-x^2) + exp(-cosh(x - 10^5)), (x, -oo, oo))", "sqrt(pi) + 2*besselk(0, 1)"),
+        ("Integral(exp(-x) * (1 + (x/7358)^19999), (x, 0, oo))", "1 + 19999!/7358^19999"),
+        ("hyper((), (3/2,), 1/4)", "sinh(1)"),
         ("Integral(cos(x)^2000, (x, 0, 10*pi))", "10*pi * binomial(2000, 1000) / 2^2000"),
         ("Integral(log(x) * sin(x) / x, (x, 0, oo))", "-EulerGamma * pi / 2"),
         ("Integral(x * sin(x^3), (x, 0, oo))", "gamma(2/3) * sqrt(3) / 6"),

@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from haarlab.errors import InputError
+from haarlab.proof.functions import hyp1f1
 from haarlab.reading import evaluated, parse_conditions, parse_expression, read_symbols
 from haarlab.reading.literal import packed, unpacked
 from haarlab.reading.names import FORMS, FUNCTIONS
@@ -35,6 +36,8 @@ x, rate, sigma, beta = SYMBOLS.values()
         ("Rational(1, 3) + S(1)/3", sp.Rational(2, 3)),
         ("diff(x^3, x, 2)", sp.Derivative(x**3, x, 2)),
         ("Piecewise((1, 0 < x < 1), (0, True))", sp.Piecewise((1, (x > 0) & (x < 1)), (0, True))),
+        ("hyper([x], (2,), 1)", hyp1f1(x, 2, 1)),
+        ("hyper((), (2,), x)", sp.hyper((), (2,), x)),
         ("x +\n\t1", x + 1),
     ],
 )
@@ -53,6 +56,8 @@ def test_what_people_type(text, expected):
         ("exp(x, 2)", "takes 1 argument, not 2"),
         ("(x + 1", "never closed"),
         ("x + 1)", "never opened"),
+        ("[x + 1]*2", "round brackets"),
+        ("Sum()", "needs arguments"),
         ("0,5", "Write decimals as 0.5"),
         ("|x|", "Abs"),
         ("x = 1", "without '='"),
@@ -97,7 +102,7 @@ def test_chained_conditions():
     assert [evaluated(c) for c in conditions] == [sp.Lt(0, x), x <= 1, sp.Ne(x, sigma)]
 
 
-WORDS = [*["x", "σ", "t", "0", "1", "9", "0.5", "oo", "I", "e", "True", "(", "(", ")", ")", ",", "+", "-", "*", "/", "^", "!", "<", "!=", "and", "²"]]
+WORDS = ["x", "σ", "0.5", "oo", "True", "!=", "and", *"t019Ie(()),[]+-*/^!<²"]
 CALLS = sorted([*FUNCTIONS, *FORMS * 8])
 TREES = st.recursive(
     st.sampled_from(["x", "σ", "t", "0", "1", "-1", "9", "1/2", "oo", "I", "True", "(t, 0, x)"]),

@@ -1,5 +1,6 @@
 """Claims as users state them, in a file or in a call."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -94,10 +95,10 @@ def _read_claim(number: int, table: object) -> Chain:
     with about(f"claim {number}"):
         if not isinstance(table, dict):
             raise InputError("It must be a table that starts with the line [[claim]].")
-        name = table.get("name", f"claim-{number}")
+        name = table.get("name") or f"claim-{number}"
         name = " ".join(str(name).split()) if isinstance(name, str | int) else ""
-        if not (0 < len(name) <= MAX_NAME_LENGTH and name.isprintable()):
-            raise InputError(f"Its name must be text of 1 to {MAX_NAME_LENGTH} characters.")
+        if not 0 < len(name) <= MAX_NAME_LENGTH or re.search(r"[\x00-\x1f\x7f-\x9f]", name):
+            raise InputError(f"Its name must be plain text of 1 to {MAX_NAME_LENGTH} characters.")
     with about(f"claim {name!r}"):
         check_keys(table, ("name", "symbols", "where", "steps", *_REMARKS))
         steps = table.get("steps")

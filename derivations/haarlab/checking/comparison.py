@@ -68,7 +68,8 @@ class Comparer:
             if _has_no_value(outcome) or not (outcome.kind is Kind.UNKNOWN or is_zero):
                 return outcome
             # A zero is tried again with twice the digits, unless that is costly.
-            if is_zero and ((best and best.kind is Kind.AGREE) or time.process_time() > began + 0.05):
+            second = best is not None and best.kind is Kind.AGREE
+            if is_zero and (second or time.process_time() > began + 0.05):
                 return outcome
             best = outcome
         assert best is not None

@@ -18,7 +18,9 @@ _HTML = """\
 {% for claim in claims %}
 <p><b style="color: {{ colours[claim.status] }}">{{ claim.status }}</b> <b>{{ claim.name }}</b></p>
 <table>
-<tr><td></td><td style="text-align: left">{{ formula(claim.chain.expressions[0]) }}</td><td></td></tr>
+<tr>
+<td></td><td style="text-align: left">{{ formula(claim.chain.expressions[0]) }}</td><td></td>
+</tr>
 {% for step in claim.steps %}
 <tr>
 <td>=</td>

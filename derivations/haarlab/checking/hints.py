@@ -95,10 +95,10 @@ def _fitted(
 
         constant = targets[0][1] / shape(0)
         rows = enumerate(targets[1:], start=1)
-        if all(_near(value, constant * shape(row)) for row, (_, value) in rows):
-            if (named := _named(constant)) is not None:
-                found = named * sp.Mul(*(base**power for base, power, _ in chosen))
-                return found if sp.count_ops(found) < 9 else None
+        fits = all(_near(value, constant * shape(row)) for row, (_, value) in rows)
+        if fits and (named := _named(constant)) is not None:
+            found = named * sp.Mul(*(base**power for base, power, _ in chosen))
+            return found if sp.count_ops(found) < 9 else None
     return None
 
 

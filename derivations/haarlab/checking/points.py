@@ -46,7 +46,8 @@ class Region:
     def __init__(self, equation: Equation, compiler: Compiler) -> None:
         self.equation, self.compiler = equation, compiler
         self.whole = sp.Tuple(equation.left, equation.right, *equation.where)
-        self.symbols = [s for s in equation.symbols if s in self.whole.free_symbols]
+        used = frozenset().union(*(compiler(part).free for part in self.whole))
+        self.symbols = [symbol for symbol in equation.symbols if symbol in used]
         self.conditions = [compiler(condition) for condition in equation.where]
         self.random = random.Random(0)
         # Arb can take very long, uninterruptibly, over a special function of huge order.
@@ -145,9 +146,9 @@ class Region:
         return point
 
     def _inside(self, point: Point, kept: sp.Symbol | None = None) -> Iterator[Point]:
-        if all(_admits(*item) for item in point.items()):
-            if (moved := self._moved(point, kept)) is not None:
-                yield moved
+        admitted = all(_admits(*item) for item in point.items())
+        if admitted and (moved := self._moved(point, kept)) is not None:
+            yield moved
 
     def _moved(self, point: Point, kept: sp.Symbol | None = None) -> Point | None:
         """The point, moved into the domain one symbol at a time. `kept` stays as it is."""

@@ -53,9 +53,9 @@ def _lost(part: sp.Basic, built: sp.Expr) -> Iterator[sp.Expr | None]:
         return
     if isinstance(part, sp.Function | sp.Pow) and part.free_symbols:
         whole = evaluated(part)
-        if not built.has(whole) or whole.func is not part.func:
-            if isinstance(part, WITH_POLES) or not built.has(whole):
-                yield literal(part.func, *map(evaluated, part.args))
+        rewritten = whole.func is not part.func and isinstance(part, WITH_POLES)
+        if rewritten or not built.has(whole):
+            yield literal(part.func, *map(evaluated, part.args))
     for argument in part.args:
         yield from _lost(argument, built)
 

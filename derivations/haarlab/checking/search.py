@@ -131,7 +131,7 @@ class _Searcher:
     def _exact_refutation(self) -> Search | None:
         """A difference such as 10^-5000 is beyond the balls, and plain to exact arithmetic."""
         agreeing = self._of_kind(Kind.AGREE)
-        if not agreeing or self.region.whole.has(*_OPERATORS):
+        if not agreeing or self.region.whole.has(*_OPERATORS, sp.Piecewise):
             return None
         point = agreeing[0].point
         difference = evaluated(self.equation.left) - evaluated(self.equation.right)

@@ -41,9 +41,8 @@ class Compiler:
         if part.is_Number:
             exact = fmpq(*map(int, sp.Rational(part).as_numer_denom()))
             return Constant(part, lambda: acb(exact))
-        if part.is_Pow and part.exp.is_Integer and part.exp < 0:
-            if (node := self._reciprocal(part)) is not None:
-                return node
+        if (node := self._reciprocal(part)) is not None:
+            return node
         match part:
             case sp.Integral() | sp.Sum() | sp.Product():
                 return self._over_ranges(part)
@@ -63,7 +62,9 @@ class Compiler:
         kind = Jump if isinstance(part, sp.floor | sp.ceiling | sp.sign | sp.Heaviside) else Call
         return kind(part, FUNCTIONS[part.func], [self(argument) for argument in part.args])
 
-    def _reciprocal(self, power: sp.Pow) -> Node | None:
+    def _reciprocal(self, power: sp.Basic) -> Node | None:
+        if not (power.is_Pow and power.exp.is_Integer and power.exp < 0):
+            return None
         base, exponent = power.args
         if base.is_Mul and base.has(*RECIPROCALS):
             return self(literal(sp.Mul, *(literal(sp.Pow, f, exponent) for f in base.args)))

@@ -85,12 +85,12 @@ def _argument_last(method: Callable[..., acb]) -> Callable[..., acb]:
     return lambda *values: method(values[-1], *values[:-1])
 
 
+_SAME_NAME = """exp log sin cos tan cot sec csc asin acos atan sinh cosh tanh coth sech csch asinh
+    acosh atanh sinc gamma digamma erf erfc erfi"""
+
 #: Quick at any size of argument, so a search may probe them as far out as it likes.
 QUICK: dict[Any, Callable[..., acb]] = {
-    **{
-        getattr(sp, name): getattr(acb, name)
-        for name in ["exp", "log", "sin", "cos", "tan", "cot", "sec", "csc", "asin", "acos", "atan", "sinh", "cosh", "tanh", "coth", "sech", "csch", "asinh", "acosh", "atanh", "sinc", "gamma", "digamma", "erf", "erfc", "erfi"]
-    },
+    **{getattr(sp, name): getattr(acb, name) for name in _SAME_NAME.split()},
     sp.Add: lambda *terms: reduce(operator.add, terms),
     sp.Mul: lambda *factors: reduce(operator.mul, factors),
     sp.Pow: operator.pow,

@@ -18,7 +18,7 @@ from haarlab.numeric.places import GUARD_BITS, Place, Sampler
 from haarlab.numeric.quadrature import MAX_CELLS, integrate
 from haarlab.numeric.rules import GaussLegendre
 from haarlab.numeric.waves import Tail, Wave, Window, agreed, waves_of
-from haarlab.reading.literal import literal
+from haarlab.reading.literal import evaluated, literal
 
 MAX_DEGREE = 100
 
@@ -39,6 +39,10 @@ class OverRange(Node):
         self._last: tuple[object, acb] = (None, NAN)
 
     @cached_property
+    def name(self) -> str:
+        return str(evaluated(self.expression)).replace("**", "^")
+
+    @cached_property
     def landmarks(self) -> Landmarks:
         return Landmarks(self.body.expression, self.variable, self.compile)
 
@@ -57,7 +61,7 @@ class OverRange(Node):
         except Divergent as divergence:
             if not str(divergence).startswith("diverges"):
                 raise Divergent(str(divergence)) from None
-            raise Divergent(f"{self.expression} {divergence}", divergence.sign) from None
+            raise Divergent(f"{self.name} {divergence}", divergence.sign) from None
         return self._last[1]
 
     def _between(self, scope: Scope, lower: Place, upper: Place) -> acb:

@@ -20,6 +20,7 @@ from haarlab.reading.literal import evaluated
 
 MAX_STEPS = 600
 
+_MILD_POWERS = (sp.S.Half, *range(-8, 9))
 _OUTWARDS = [2.0**k for k in (-60, -40, -25, -15, -10, *range(-7, 13), 15, 20, 25, 30, 40, 60, 90)]
 _INWARDS = [2.0**-k for k in (60, 40, 25, 15, 10, 7)] + [(k + 0.37) / 41 for k in range(20)]
 
@@ -69,7 +70,8 @@ class Landmarks:
         function = node.function_of(self.variable, scope)
         last, last_sign = arb(0), 0
         for x in grid:
-            if now := sign(function(acb(x)).real):
+            value = function(acb(x))
+            if value.imag.contains(0) and (now := sign(value.real)):
                 if now == -last_sign:
                     yield self._zero(node, scope, [last, x])
                 last, last_sign = x, now
@@ -137,7 +139,7 @@ def _coefficients(factor: sp.Expr, x: sp.Symbol) -> list[sp.Expr] | None:
     curvature = slope.diff(x) if slope.has(x) else sp.S.Zero
     if curvature.has(x):
         return None
-    at_zero = [part.xreplace({x: sp.S.Zero}) for part in (slope, factor)]
+    at_zero = [part.subs(x, 0) for part in (slope, factor)]
     return at_zero if curvature == 0 else [curvature / 2, *at_zero]
 
 
@@ -170,17 +172,33 @@ def _probes(part: sp.Basic, x: sp.Symbol, known: set, in_sum: bool) -> Iterator[
         for probe in _probes(part.function, x, known, in_sum):
             for end in ends:
                 if probe.has(inner) and not end.has(sp.oo, -sp.oo):
-                    yield probe.xreplace({inner: evaluated(end)})
+                    yield probe.subs(inner, evaluated(end))
     for argument in part.args:
         yield from _probes(argument, x, known, in_sum or part.is_Add)
     if part.is_Mul and in_sum and sum(factor.has(x) for factor in part.args) > 1:
         yield from _slope(part, x, known)  # Its peak may hide under the other terms.
+    if part.is_Mul:
+        for term in _multiplied_out(part, x):
+            yield from _slope(term, x, known)
     for telling in _telling(part):
         if telling.has(x):
             telling = evaluated(telling)
             yield from _slope(telling, x, known)
             if in_sum or not isinstance(part, sp.exp):
                 yield telling
+
+
+def _multiplied_out(product: sp.Mul, x: sp.Symbol) -> Iterator[sp.Expr]:
+    """The steep terms of a product with a sum in it: exp(-x) (1 + x^9999/9999!) has two peaks."""
+    factors = [factor for factor in product.args if factor.has(x)]
+    for factor in factors if len(factors) > 1 else ():
+        others = [other for other in factors if other is not factor]
+        for term in factor.args if factor.is_Add else ():
+            powers = (p for p in term.atoms(sp.Pow) if p.has(x) and p.exp not in _MILD_POWERS)
+            if any(e.has(x) for e in term.atoms(sp.exp, sp.cosh, sp.sinh)) or any(
+                True for _ in powers
+            ):
+                yield sp.Mul(term, *others, evaluate=False)
 
 
 def _slope(expression: sp.Expr, x: sp.Symbol, known: set) -> Iterator[sp.Expr]:

@@ -143,7 +143,7 @@ class Jump(Call):
 
     def value(self, scope: Scope) -> acb:
         value = super().value(scope)
-        if value.is_exact():
+        if value.is_exact() or self.expression.args[0].has(sp.Function, sp.Integral, sp.Sum):
             return value
         exact = {}
         for symbol in self.free:
@@ -153,7 +153,10 @@ class Jump(Call):
             exact[symbol] = sp.Rational(
                 str(given if isinstance(given, fmpq) else given.real.fmpz())
             )
-        result = self.expression.subs(exact)
+        argument = self.expression.args[0].subs(exact)
+        if not argument.is_Rational:
+            return value
+        result = self.expression.func(argument, *self.expression.args[1:])
         return acb(fmpq(result.p, result.q)) if result.is_Rational else value
 
     def _varying(self, variable: sp.Symbol, scope: Scope) -> Function:

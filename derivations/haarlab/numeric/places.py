@@ -87,7 +87,7 @@ class Sampler:
         return value
 
     def roughly(self, place: Place, offset: arb, accuracy: arb) -> acb:
-        """With inner integrals good to about one part in `accuracy`, or NaN if that saves nothing."""
+        """With inner integrals good to one part in `accuracy`. NaN if that saves nothing."""
         digits = 4 * max(log2(accuracy) // 13 + 1, 1)
         if digits >= self.scope.digits:
             return NAN

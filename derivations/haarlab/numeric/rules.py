@@ -119,7 +119,7 @@ class DoubleExponential(Cell):
         return _stretch(t, self.spread, self.steep, ctx.prec)
 
     def _use_steep_tail(self) -> None:
-        """A tail that falls exponentially by itself needs a gentler map, and a third of the nodes."""
+        """A tail that falls exponentially by itself does with a gentler map and fewer nodes."""
         top = max(list(self.terms), key=self._density)
         peak, edge = (self._stretch(t)[0] for t in (top, self.reach[1] - COARSE_STEP))
         wide = self.spread * math.sinh(top) - self.spread * math.sinh(self.reach[0]) > 20
@@ -148,9 +148,9 @@ class DoubleExponential(Cell):
         if t not in self.terms:
             place, offset, weight = self._node(t)
             negligible, value = self.negligible / weight, NAN
-            if self.sample.nested and self.negligible > 0:
-                if near := [size(self.terms[s]) for s in beside if s in self.terms]:
-                    value = self.sample.roughly(place, offset, max(near) / self.negligible)
+            near = self.sample.nested and [size(self.terms[s]) for s in beside if s in self.terms]
+            if near and self.negligible > 0:
+                value = self.sample.roughly(place, offset, max(near) / self.negligible)
             if not value.rad() < 256 * negligible:
                 value = self.sample(place, offset, negligible)
             self.terms[t] = value * weight

@@ -15,7 +15,7 @@ from haarlab.reading.expressions import parse_conditions
 from haarlab.reading.names import CONSTANTS, spelt_out
 from haarlab.reading.syntax import NAME
 
-MAX_FILE_BYTES = 2 << 20
+MAX_FILE_SIZE = 2 << 20
 MAX_SYMBOLS = 30
 MAX_CONDITIONS = 50
 
@@ -43,24 +43,31 @@ def about(place: str) -> Iterator[None]:
 
 def read_toml(path: str | Path) -> dict[str, Any]:
     """A TOML file's contents. Decimals come as `Decimal`, so 0.1 stays exact."""
-    with open(path, "rb") as file:
-        data = file.read(MAX_FILE_BYTES + 1)
-    if len(data) > MAX_FILE_BYTES:
-        raise InputError(f"{path}: the file is larger than {MAX_FILE_BYTES >> 20} MiB.")
     try:
-        return tomllib.loads(data.decode("utf-8-sig"), parse_float=Decimal)
+        with open(path, encoding="utf-8-sig") as file:
+            text = file.read(MAX_FILE_SIZE + 1)
     except UnicodeDecodeError:
         raise InputError(f"{path}: the file is not UTF-8 text. Save it as UTF-8.") from None
+    if len(text) > MAX_FILE_SIZE:
+        raise InputError(f"{path}: the file is larger than {MAX_FILE_SIZE >> 20} MiB.")
+    try:
+        return tomllib.loads(text, parse_float=Decimal)
     except RecursionError:
         raise InputError(f"{path}: the file nests too deeply.") from None
     except (ValueError, ArithmeticError) as error:
-        raise InputError(f"{path}: not valid TOML: {error}.{_advice(str(error), data)}") from None
+        raise InputError(f"{path}: not valid TOML: {error}.{_advice(str(error), text)}") from None
 
 
-def _advice(complaint: str, data: bytes) -> str:
-    if "“".encode() in data or "”".encode() in data:
+def _advice(complaint: str, text: str) -> str:
+    place = re.search(r"line (\d+), column (\d+)", complaint)
+    found = text.split("\n")[int(place[1]) - 1][int(place[2]) - 1 :][:1] if place else ""
+    if found in ("“", "”", "‘", "’"):
         return ' Use straight quotes ("), not curly ones.'
-    if "initial character for a key" in complaint or "Invalid statement" in complaint:
+    if found == "`":
+        return " Remove the line of backticks."
+    if found == "\N{NO-BREAK SPACE}":
+        return " Replace the no-break space there with a plain one."
+    if found.isalpha() and not found.isascii():
         return ' A name with Greek letters needs quotes: "σ" = "positive".'
     if "Unescaped" in complaint:
         return " LaTeX is not read: write gamma(k), not \\Gamma(k)."

@@ -7,6 +7,7 @@ from typing import Any
 import sympy as sp
 
 from haarlab.errors import InputError, did_you_mean
+from haarlab.proof.functions import hyp1f1, hyp2f1
 from haarlab.reading.literal import evaluated, literal
 from haarlab.reading.names import ALIASES, CONSTANTS, FORMS, FUNCTIONS, spelt_out
 from haarlab.reading.sizes import MAX_DIGITS, Size, TooLarge, size_of
@@ -73,6 +74,8 @@ class _Builder:
                 return self.call(tree, scope)
             case "tuple":
                 raise self.fault(tree, "A list in brackets is out of place. Write decimals as 0.5.")
+            case "list":
+                raise self.fault(tree, "Use round brackets.")
             case "compare" | "and":
                 raise self.fault(tree, "An inequality belongs in `where` or in a Piecewise.")
             case "power" if tree.parts[0].kind == "name" and tree.parts[0].text == "e":
@@ -115,6 +118,8 @@ class _Builder:
     def call(self, tree: Syntax, scope: Scope) -> sp.Expr:
         spelt = spelt_out(tree.text)
         name = ALIASES.get(spelt, spelt)
+        if name in FORMS and not tree.parts:
+            raise self.fault(tree, f"{tree.text} needs arguments.")
         if name in FORMS:
             return self.form(name, tree, scope)
         if name not in FUNCTIONS:
@@ -149,6 +154,8 @@ class _Builder:
                 self.require_count(tree, (2,))
                 p, q = (self.expression(part, scope) for part in tree.parts)
                 return literal(sp.Mul, p, literal(sp.Pow, q, -1))
+            case "hyper":
+                return self.hypergeometric(tree, scope)
             case "Derivative":
                 return self.derivative(tree, scope)
             case "Limit":
@@ -156,6 +163,17 @@ class _Builder:
             case "Piecewise":
                 return self.piecewise(tree, scope)
         return self.over_ranges(getattr(sp, name), tree, scope)
+
+    def hypergeometric(self, tree: Syntax, scope: Scope) -> sp.Expr:
+        self.require_count(tree, (3,))
+        upper, lower = (
+            [self.expression(p, scope) for p in (t.parts if t.kind in ("tuple", "list") else [t])]
+            for t in tree.parts[:2]
+        )
+        z = self.expression(tree.parts[2], scope)
+        if len(lower) == 1 and len(upper) in (1, 2):
+            return literal(hyp1f1 if len(upper) == 1 else hyp2f1, *upper, *lower, z)
+        return literal(sp.hyper, upper, lower, z)
 
     def over_ranges(self, head: Any, tree: Syntax, scope: Scope) -> sp.Expr:
         body, *ranges = tree.parts

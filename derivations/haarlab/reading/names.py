@@ -48,7 +48,7 @@ FUNCTIONS: dict[str, tuple[Any, tuple[int, ...]]] = {
 }
 
 #: Calls whose arguments are not all plain expressions.
-FORMS = ("Integral", "Sum", "Product", "Derivative", "Limit", "Piecewise", "Rational", "S")
+FORMS = ("Integral", "Sum", "Product", "Derivative", "Limit", "Piecewise", "Rational", "S", "hyper")
 
 ALIASES = {
     "ln": "log",

@@ -34,7 +34,7 @@ _TOKEN = re.compile(
     rf"""(?P<space>[\s\u200b]+)
       | (?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)
       | (?P<superscript>⁻?[{_SUPERSCRIPTS[:-1]}]+)
-      | (?P<sign>and\b|\*\*|<=|>=|!=|!!|[-+*/^(),<>!&−–×·⋅∗÷≤≥≠])
+      | (?P<sign>and\b|\*\*|<=|>=|!=|!!|[-+*/^(),[\]<>!&−–×·⋅∗÷≤≥≠])
       | (?P<name>{NAME}|[∞√])""",
     re.VERBOSE,
 )
@@ -45,7 +45,7 @@ _ADVICE = {
     "'": "Write a derivative as Derivative(f, x).",
     "∫": "Write Integral(f, (x, a, b)).",
     **dict.fromkeys("∑Σ", "Write Sum(f, (j, a, b))."),
-    **dict.fromkeys("[]{}", "Use round brackets."),
+    **dict.fromkeys("{}", "Use round brackets."),
 }
 
 
@@ -181,17 +181,20 @@ class _Parser:
                 return Syntax("call", name.text, name.start, self.bracketed(bracket))
             return name
         if bracket := self.take("("):
-            return _joined("tuple", list(self.bracketed(bracket)))
+            return _joined("tuple", list(self.bracketed(bracket)), bracket.start)
+        if bracket := self.take("["):
+            return Syntax("list", "[", bracket.start, self.bracketed(bracket))
         found = f"before {self.ahead.text!r}" if self.ahead.text else "at the end"
         raise fault(self.text, self.ahead.start, f"A number or a name is missing {found}.")
 
     def bracketed(self, opening: Syntax) -> tuple[Syntax, ...]:
-        parts = [self.conjunction()]
-        while self.take(",") and self.ahead.kind != ")":
+        closing = ")" if opening.kind == "(" else "]"
+        parts = [] if self.ahead.kind == closing else [self.conjunction()]
+        while self.take(",") and self.ahead.kind != closing:
             parts.append(self.conjunction())
         if self.ahead.kind == "end":
             raise fault(self.text, opening.start, "This bracket is never closed.")
-        if not self.take(")"):
+        if not self.take(closing):
             raise self.unexpected()
         return tuple(parts)
 
@@ -206,5 +209,7 @@ class _Parser:
         return fault(self.text, self.ahead.start, cause)
 
 
-def _joined(kind: str, parts: list[Syntax]) -> Syntax:
-    return parts[0] if len(parts) == 1 else Syntax(kind, "", parts[0].start, tuple(parts))
+def _joined(kind: str, parts: list[Syntax], start: int | None = None) -> Syntax:
+    if len(parts) == 1:
+        return parts[0]
+    return Syntax(kind, "", parts[0].start if start is None else start, tuple(parts))
