@@ -242,3 +242,9 @@ def test_cauchy_prior_at_many_digits(side):
     found = ball.log_e_t_cauchy("1e-900", 7, 8, "1/2", side, digits=400)
     with ctx.workprec(2000):
         assert found.contains(1 + arb(1).erfc().log())
+
+
+def test_where_arb_gains_nothing_from_more_precision():
+    assert (
+        ball.decimal("log_chi_mgf", {"k": 1e20, "a": 3e20}, 25) == "4.500000000000000000246245e+40"
+    )

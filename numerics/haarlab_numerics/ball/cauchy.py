@@ -56,7 +56,7 @@ def against(k: arb, u: arb, s: arb) -> arb:
     """The factor of the half prior that t points away from, as its defining integral; u <= 0."""
 
     def rough(mu: arb) -> arb:
-        with ctx.workprec(64):
+        with ctx.workprec(64 + magnitude(k)):
             return parts.half_cauchy_weight(s, mu) * log_mgf(k, u * mu).exp()
 
     def series(centre: arb, radius: arb, n: int) -> arb_poly:

@@ -26,6 +26,15 @@ def log_mgf(k: arb, a: arb) -> arb:
     if a.is_zero():
         return a
     bits = ctx.prec
+    value = _by_closed_form(k, a, bits)
+    # Arb itself gives up at some points with a huge k.
+    if value is None or (value.rel_accuracy_bits() < bits // 2 and k > bits):
+        return _by_trapezoid(k, a, bits)
+    return value
+
+
+def _by_closed_form(k: arb, a: arb, bits: int) -> arb | None:
+    """None where the trapezoid sum is quicker."""
     # Floats only choose the method. Any choice gives a true enclosure.
     degrees, tilt = float(k), float(a)
     z = tilt * tilt / 2
@@ -43,7 +52,7 @@ def log_mgf(k: arb, a: arb) -> arb:
         extra = (2 * slope + z) / _LOG2  # The two terms cancel.
         quick = extra < 2 * bits
     if not (quick or 8 * degrees < bits):
-        return _by_trapezoid(k, a, bits)
+        return None
     if slope < _SMALL_SLOPE:
         extra += math.log2(_SMALL_SLOPE / slope) if slope > 1e-300 else magnitude(1 / a)
     if extra < 8:

@@ -51,7 +51,7 @@ def enclose_to_bits(problem: Problem, bits: int) -> arb:
         try:
             ctx.prec = bits + GUARD_BITS
             ball = problem()
-            if ball.rel_accuracy_bits() >= bits and not ball.is_nan():
+            if ball.rel_accuracy_bits() >= bits:
                 return ball
             return _try_harder(problem, bits, ball)
         finally:
@@ -67,7 +67,7 @@ def _try_harder(problem: Problem, bits: int, ball: arb) -> arb:
         step = bits - accurate + GUARD_BITS if accurate > 0 else precision
         ctx.prec = precision = min(most, precision + max(step, precision // 8))
         ball = problem()
-        if ball.rel_accuracy_bits() >= bits and not ball.is_nan():
+        if ball.rel_accuracy_bits() >= bits:
             return ball
     if ball.contains(0) and ball.rad() < arb(2) ** -(bits + SPARE_BITS // 2):
         return ball

@@ -7,7 +7,7 @@ from flint import acb, arb, arb_poly
 from haarlab_numerics.ball.precision import check_time
 from haarlab_numerics.errors import PrecisionError
 
-# Above this, Arb's search for Gauss-Legendre nodes, which cannot be interrupted, takes too long.
+# Above this, single calls into Arb, which cannot be interrupted, take too long.
 _MOST_BITS = 9000
 
 
@@ -55,8 +55,6 @@ def gauss_legendre(
     `size(box)` bounds the function's modulus on a complex box, and is NaN unless the function
     is analytic there. `tail(w)` bounds the integral beyond w.
     """
-    if bits > _MOST_BITS:
-        raise PrecisionError(f"This point needs a quadrature at more than {_MOST_BITS} bits.")
     raised: list[BaseException] = []
 
     def at(point: acb, analytic: bool) -> acb:
@@ -102,6 +100,8 @@ def taylor(
         # By Cauchy's estimate on a disc four times as wide, term j is at most bound / 4^j.
         bound = size(acb(centre + arb(0, 4 * radius), arb(0, 4 * radius)))
         n = magnitude(3 * radius * bound / tolerance) // 2 + 2
+        if n > 4 * bits + 100:  # The bound is useless, and the series could outlast the time limit.
+            return arb.nan(), centre
         area = series(centre, radius, n).integral()
         return radius * (area(1) - area(-1) + arb(0, 3 * bound / 4**n)), centre + radius
 
@@ -112,6 +112,8 @@ def _half_line(
     panel: Callable[[arb, arb], tuple[arb, arb]], tail: Callable[[arb], arb], guess: arb, bits: int
 ) -> arb:
     """Add panels until the tail is negligible. `guess` only sets the first one's tolerance."""
+    if bits > _MOST_BITS:
+        raise PrecisionError(f"This point needs a quadrature at more than {_MOST_BITS} bits.")
     total = start = arb(0)
     while guess > 0:
         check_time()

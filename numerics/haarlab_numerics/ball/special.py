@@ -9,6 +9,8 @@ from flint import acb, arb, ctx
 from haarlab_numerics.ball.quadrature import gauss_legendre, magnitude, trapezoid
 from haarlab_numerics.generated import enclosures_arb as parts
 
+_LARGEST_FOR_ARB = 2**60  # Its incomplete beta function gives NaN for far larger parameters.
+
 
 def hyp1f1(a: arb, b: arb, z: arb) -> arb:
     """1F1(a; b; z) for a >= b >= 1/2 and z >= 0."""
@@ -20,8 +22,8 @@ def hyp1f1(a: arb, b: arb, z: arb) -> arb:
     top = _least_mean(a, b, z)
     short_series = z < 0.69 * bits and top < 4 * bits
     asymptotic = z > bits + 12 * a and 8 * a * a < z * bits
-    if short_series or asymptotic:
-        return z.hypgeom_1f1(a, b)
+    if (short_series or asymptotic) and (value := z.hypgeom_1f1(a, b)) > 0:
+        return value
     with ctx.workprec(bits + magnitude((a + top) * (abs(z.log()) + (a + top + 2).log())) + 8):
         return _every_few_terms(a, b, z, bits)
 
@@ -78,7 +80,7 @@ def incomplete_beta(a: arb, b: arb, x: arb) -> arb:
     if not 0 < x < 1:
         return arb.nan()
     rest = 1 - x
-    if rest < 0.5 and a * rest < 16:
+    if rest < 0.5 and a * rest < 16 and a < _LARGEST_FOR_ARB:
         return 1 - rest.beta_lower(b, a, regularized=True)
     if a < 100 and not rest < 0.5:
         return x.beta_lower(a, b, regularized=True)
