@@ -68,7 +68,10 @@ def mgf_series(k: arb, a: arb, radius: arb, n: int) -> list[arb]:
     for j in range(n - 2):
         terms.append(parts.chi_next_coefficient(k, a, arb(j), terms[-2], terms[-1]))
     powers = itertools.accumulate(itertools.repeat(radius), operator.mul, initial=arb(1))
-    return list(map(operator.mul, terms[:n], powers))
+    # Arb is slow to multiply series whose terms differ vastly, so tiny ones go into the radius.
+    tiny = terms[0] * arb(2) ** -ctx.prec
+    scaled = map(operator.mul, terms[:n], powers)
+    return [arb(0, term.abs_upper()) if abs(term) < tiny else term for term in scaled]
 
 
 def peak(k: arb, a: arb) -> arb:

@@ -91,13 +91,13 @@ def _convert(given: Any) -> Exact:
     if abs(given) == math.inf:
         return float(given)
     if hasattr(given, "man_exp"):  # An mpf, whose mantissa has no sign.
-        size = abs(_dyadic(*given.man_exp))
-        return -size if given < 0 else size
+        mantissa, exponent = given.man_exp
+        return _dyadic(int(given.context.sign(given)) * abs(mantissa), exponent)
     return fmpq(*given.as_integer_ratio())
 
 
 def _dyadic(mantissa: int | fmpz, exponent: int | fmpz) -> fmpq:
-    if abs(exponent) > _MOST_BITS:
+    if abs(int(exponent)) > _MOST_BITS:
         raise ValueError(_OUT_OF_RANGE)
     return int(mantissa) * fmpq(2) ** int(exponent)
 
