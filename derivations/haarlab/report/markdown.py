@@ -1,0 +1,111 @@
+"""Verdicts as Markdown that Jupyter, GitHub and the site all typeset.
+
+A formula is a run of inline pieces, so that a long one wraps.
+"""
+
+import re
+import textwrap
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import sympy as sp
+
+from haarlab.papers import ERRATA_CAVEAT
+from haarlab.proof import Derivation, Finding, Identity, Verdict
+from haarlab.proof.domain import kind_of
+from haarlab.proof.rule import Condition
+from haarlab.report.outline import outline
+from haarlab.report.text import check_text
+from haarlab.report.typeset import pieces
+
+
+def escaped(text: object) -> str:
+    """Text that Markdown leaves as it is. Entities, since Jupyter takes \\[ for mathematics."""
+    return re.sub(r"[\\`*_\[\]<>&$|~{}]", lambda sign: f"&#{ord(sign[0])};", str(text))
+
+
+def formula_markdown(formula: Any, lead: str = "") -> str:
+    """`lead` is LaTeX that stays on one line with the start of the formula."""
+    first, *rest = pieces(sp.sympify(formula, strict=True))
+    return " ".join(rf"$\displaystyle {piece.strip()}$" for piece in (f"{lead} {first}", *rest))
+
+
+def verdict_markdown(verdict: Verdict, steps: bool = True) -> str:
+    """Without `steps`, the derivations and the cross-checks are left out."""
+    return "\n\n".join(filter(None, _paragraphs(verdict, steps)))
+
+
+def _paragraphs(verdict: Verdict, steps: bool) -> Iterator[str]:
+    status = f"{verdict.status}{', FAILED' if verdict.failed else ''}"
+    yield f"**{escaped(verdict.id)}** ({escaped(verdict.source)}) · **{status}**"
+    yield escaped(verdict.statement)
+    if identity := verdict.identity:
+        yield from _setting(identity)
+        if not steps:
+            yield f"The closed form is {formula_markdown(identity.right)}"
+    for item in verdict.evidence:
+        if isinstance(item, Finding):
+            yield from _finding(item)
+        elif steps:
+            yield from _derivation(item, identity)
+    if steps:
+        yield _bullets(escaped(check_text(check)) for check in verdict.checks)
+    if verdict.remark:
+        yield f"*Remark.* {escaped(verdict.remark)}"
+    if verdict.corrected_by:
+        caveat = "" if ERRATA_CAVEAT in verdict.remark else ERRATA_CAVEAT
+        yield f"Corrected in {escaped(verdict.corrected_by)}. {caveat}".strip()
+    if verdict.uses:
+        yield f"Uses {escaped(', '.join(verdict.uses))}."
+    if verdict.status is not verdict.own_status or verdict.status == "open":
+        yield f"It is {verdict.status}: {escaped(verdict.reason)}."
+
+
+def _setting(identity: Identity) -> Iterator[str]:
+    kinds = [f"{formula_markdown(s)} {escaped(kind_of(s))}" for s in identity.domain.symbols]
+    if facts := [*kinds, *map(formula_markdown, identity.domain.where)]:
+        yield f"For {'; '.join(facts)}."
+    names = [
+        formula_markdown(definition, lead=f"{pieces(name)[0]} =")
+        for name, definition in identity.names.items()
+    ]
+    if names:
+        yield f"Here {'; '.join(names)}."
+
+
+def _finding(finding: Finding) -> Iterator[str]:
+    yield f"*{finding.status.capitalize()}:* {escaped(finding.summary)}."
+    yield _bullets(escaped(f"{name}: {x}") for name, x in (finding.witness or {}).items())
+    yield _bullets(map(_condition, finding.conditions))
+
+
+def _derivation(proof: Derivation, identity: Identity | None) -> Iterator[str]:
+    conditions = []
+    for line in outline(proof, identity):
+        why = f": {escaped(line.why)}" if line.why else ""
+        yield f"**({line.number})** *{escaped(line.rule)}*{why}"
+        yield f"> {formula_markdown(line.formula, lead='{} =' if line.number else '')}"
+        conditions += [f"({line.number}) {_condition(each)}" for each in line.conditions]
+    if conditions:
+        # What is not shown to hold must not be folded away.
+        opening = "<details open>" if proof.unmet else "<details>"
+        yield f"{opening}<summary>Side conditions ({len(conditions)})</summary>"
+        yield _bullets(conditions)
+        yield "</details>"
+
+
+def _condition(condition: Condition) -> str:
+    text = f"{'✓' if condition.holds else '✗ not shown:'} {escaped(condition.text)}"
+    if condition.formula is not None:
+        text += f": {formula_markdown(condition.formula)}"
+    if condition.proof:
+        lines = (
+            f"*{escaped(line.rule)}*: {formula_markdown(line.formula)}"
+            for line in outline(condition.proof)
+        )
+        text += "\n" + textwrap.indent(_bullets(lines), "  ")
+    return text
+
+
+def _bullets(items: Iterable[str]) -> str:
+    return "\n".join(f"- {item}" for item in items)

@@ -1,0 +1,49 @@
+"""One claim of the ledger, as a notebook shows it."""
+
+from dataclasses import dataclass
+
+from haarlab import ledger
+from haarlab.errors import InputError
+from haarlab.proof import Status, Verdict
+from haarlab.report.markdown import verdict_markdown
+from haarlab.report.text import verdict_text
+
+# Claims are loaded once a process and their checks are seeded, so a verdict cannot go stale.
+_settled: dict[str, Verdict] = {}
+
+
+@dataclass(frozen=True, repr=False)
+class ShownClaim:
+    """A notebook typesets it, `print` gives all of it as text, and `repr` gives one line."""
+
+    verdict: Verdict
+    steps: bool = True
+
+    @property
+    def status(self) -> Status:
+        return self.verdict.status
+
+    def __repr__(self) -> str:
+        failed = ", FAILED" if self.verdict.failed else ""
+        return f"{self.verdict.id} ({self.verdict.source}): {self.status}{failed}"
+
+    def __str__(self) -> str:
+        return verdict_text(self.verdict)
+
+    def _repr_markdown_(self) -> str:
+        return verdict_markdown(self.verdict, self.steps)
+
+
+def show(id: str, *, steps: bool = True) -> ShownClaim:
+    """Verify one claim, and typeset it if it ends a cell. Its `verdict` holds the details.
+
+    With `steps=False` the derivation and the cross-checks are verified, but not shown.
+    """
+    if not isinstance(id, str):
+        raise InputError(f"A claim's id is text, such as 'chi.mgf', not {id!r:.60}.")
+    first, *below = ledger.select([id])
+    if not all(other.startswith(f"{first}.") for other in below):
+        raise InputError(f"{id!r} names several claims. Choose one: {', '.join([first, *below])}.")
+    if first not in _settled or _settled[first].status is Status.OPEN:  # a limit may have been hit
+        _settled.update(ledger.verify(first))
+    return ShownClaim(_settled[first], steps)
