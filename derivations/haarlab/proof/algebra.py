@@ -1,13 +1,13 @@
 """Deciding equations and inequalities exactly. True is a proof; False only means "not shown"."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace as changed
-from functools import lru_cache
-from itertools import permutations
+from functools import lru_cache, partial
 
 import sympy as sp
 
-from haarlab.proof.binders import binder, improper_parts, is_improper, replace, with_standard_names
+from haarlab.proof.alignments import alignments, visible
+from haarlab.proof.binders import improper_parts, with_standard_names
 from haarlab.proof.definedness import Invertible, requirements
 from haarlab.proof.facts import ALLOWED, NEGATIVE, POSITIVE, Facts, times
 from haarlab.proof.matrices import Definite
@@ -15,7 +15,6 @@ from haarlab.proof.normal import matrix_algebra, normal
 from haarlab.proof.terms import distribute, factors, terms
 
 _MOST_ALIGNMENTS = 64
-_LONGEST_SHIFT = 16
 
 
 def assume(facts: Facts, statements: Iterable[sp.Basic]) -> Facts:
@@ -73,9 +72,9 @@ def equal(left: sp.Expr, right: sp.Expr, facts: Facts | None = None) -> bool:
     for _ in range(_MOST_ALIGNMENTS):
         if _vanishes(difference):
             return True
-        alignment = next(_alignments(difference, facts), None)
+        alignment = next(alignments(difference, facts, partial(equal, facts=facts)), None)
         if alignment is None:
-            break
+            return difference.has(sp.sin, sp.cos) and _vanishes(_by_euler(difference))
         difference = normal(_replace_visible(difference, *alignment), facts)
     return False
 
@@ -113,53 +112,17 @@ def _numerator(expression: sp.Expr) -> sp.Expr:
         expression = sp.Add(*(sp.Mul(term, *multipliers) for term in terms(expression)))
 
 
-def _visible(node: sp.Basic) -> Iterator[sp.Basic]:
-    yield node
-    if isinstance(node, sp.Add | sp.Mul | sp.Pow | sp.Function):
-        for part in node.args:
-            yield from _visible(part)
-
-
 def _replace_visible(node: sp.Basic, old: sp.Basic, new: sp.Expr) -> sp.Expr:
-    if node != old and old in _visible(node):
+    if node != old and old in visible(node):
         return node.func(*(_replace_visible(part, old, new) for part in node.args))
     return new if node == old else node
 
 
-def _alignments(expression: sp.Expr, facts: Facts) -> Iterator[tuple[sp.Expr, sp.Expr]]:
-    """(atom, an equal expression in another atom), for atoms that only look unrelated."""
-    atoms = {x for x in _visible(expression) if x.is_Function or isinstance(x, sp.Sum)}
-    atoms = {x for x in atoms if not isinstance(x, sp.exp | sp.log | sp.Piecewise)}
-    ordered = sorted(atoms, key=sp.default_sort_key)
-    pairs = [(one, other) for one, other in permutations(ordered, 2) if one.func == other.func]
-    for one, other in pairs:
-        if isinstance(one, sp.Sum):
-            yield from _longer_sum(one, other)
-        elif isinstance(one, sp.gamma):
-            z, shift = one.args[0], distribute(other.args[0] - one.args[0])
-            if shift.is_Integer and 0 < shift <= _LONGEST_SHIFT:
-                yield one, other / sp.Mul(*(z + step for step in range(shift)))
-        elif len(one.args) == len(other.args) and all(
-            equal(a, b, facts) for a, b in zip(one.args, other.args, strict=True)
-        ):
-            yield one, other
-    for one, other in pairs:
-        z = one.args[0] / 2
-        is_doubled = distribute(2 * (other.args[0] - z)).is_Integer and not z.is_number
-        if isinstance(one, sp.gamma) and is_doubled:  # Legendre's duplication formula
-            yield one, 2 ** (2 * z - 1) * sp.gamma(z) * sp.gamma(z + sp.S.Half) / sp.sqrt(sp.pi)
-
-
-def _longer_sum(one: sp.Sum, other: sp.Sum) -> Iterator[tuple[sp.Expr, sp.Expr]]:
-    longer, shorter = binder(one), binder(other)
-    if longer and shorter and not is_improper(one) and not is_improper(other):
-        (low, high), extra = longer.limits, longer.limits[1] - shorter.limits[1]
-        same_terms = (shorter.variable, shorter.body) == (longer.variable, longer.body)
-        if (
-            same_terms
-            and low == shorter.limits[0]
-            and extra.is_Integer
-            and 0 < extra <= _LONGEST_SHIFT
-        ):
-            last = (replace(longer.body, {longer.variable: high - k}) for k in range(extra))
-            yield one, other + sp.Add(*last)
+def _by_euler(node: sp.Expr) -> sp.Expr:
+    """Sines and cosines as complex exponentials, where only arithmetic stands above them."""
+    if isinstance(node, sp.sin | sp.cos):
+        turn = sp.Mul(*(sp.exp(sp.I * term) for term in terms(node.args[0])))
+        return (turn + 1 / turn) / 2 if isinstance(node, sp.cos) else (1 / turn - turn) * sp.I / 2
+    if node.is_Add or node.is_Mul or (node.is_Pow and node.exp.is_Integer):
+        return node.func(*map(_by_euler, node.args))
+    return node

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 
 import sympy as sp
 
-from haarlab.proof.binders import Binder, binder, children, free
+from haarlab.proof.binders import Binder, binder, children, free, is_improper
 from haarlab.proof.facts import Facts
 from haarlab.proof.functions import hyp1f1, hyp2f1, hyperu, incomplete_beta, log_chi_mgf
 from haarlab.proof.matrices import Cholesky, Definite, Det, Entry, Inner, Jacobian
@@ -40,22 +40,52 @@ def equals(left: sp.Expr, right: sp.Expr = 0) -> sp.Basic:
 
 _ALWAYS_DEFINED = (
     *(sp.Add, sp.Mul, sp.Rational, sp.NumberSymbol, sp.exp, sp.Abs, sp.erf, sp.erfc),
-    *(sp.sin, sp.cos, sp.atan, sp.sinh, sp.cosh, sp.tanh, sp.asinh),
+    *(sp.sin, sp.cos, sp.atan, sp.sinh, sp.cosh, sp.tanh, sp.asinh, sp.sech, sp.erfi),
+    *(sp.Max, sp.Min),
     *(sp.MatrixSymbol, sp.Identity, sp.ZeroMatrix, sp.OneMatrix, sp.Transpose, sp.core.symbol.Str),
     *(Inner, Det, Jacobian, sp.Tuple),
 )
 
+
+def _whole(*numbers: sp.Expr) -> list[sp.Basic]:
+    return [Understood(number) for number in numbers if not number.is_integer]
+
+
+def _of_bessel(order: sp.Expr, z: sp.Expr) -> list[sp.Basic]:
+    return [] if order.is_integer and order.is_nonnegative else [above(z)]
+
+
+def _of_beta_range(a: sp.Expr, b: sp.Expr, *ends: sp.Expr) -> list[sp.Basic]:
+    return [above(a), above(b), *(need for x in ends for need in (at_least(x), at_least(1, x)))]
+
+
 # Where each function is real and continuous. A part of that set will do.
 _DEFINED_IF: dict[type, Callable[..., list[sp.Basic]]] = {
     sp.log: lambda x: [above(x)],
-    sp.gamma: lambda x: [above(x)],
-    sp.loggamma: lambda x: [above(x)],
+    **dict.fromkeys((sp.gamma, sp.loggamma, sp.digamma, sp.trigamma), lambda x: [above(x)]),
     sp.beta: lambda a, b: [above(a), above(b)],
     hyp1f1: lambda a, b, z: [above(b)],
-    hyp2f1: lambda a, b, c, z: [above(c), above(1, z)],
+    hyp2f1: lambda a, b, c, z: [above(c), above(c, a + b) if z == 1 else above(1, z)],
     hyperu: lambda a, b, z: [at_least(z) if (1 - b).is_positive else above(z)],
     log_chi_mgf: lambda k, a: [above(k)],
-    incomplete_beta: lambda a, b, x: [above(a), above(b), at_least(x), at_least(1, x)],
+    **dict.fromkeys((incomplete_beta, sp.betainc, sp.betainc_regularized), _of_beta_range),
+    **dict.fromkeys((sp.tan, sp.sec), lambda x: [differs(sp.cos(x))]),
+    **dict.fromkeys((sp.cot, sp.csc), lambda x: [differs(sp.sin(x))]),
+    **dict.fromkeys((sp.coth, sp.csch, sp.sign, sp.Ei), lambda x: [differs(x)]),
+    **dict.fromkeys((sp.asin, sp.acos), lambda x: [at_least(1 - x**2)]),
+    sp.atanh: lambda x: [above(1 - x**2)],
+    sp.acosh: lambda x: [at_least(x, 1)],
+    sp.factorial: lambda n: [above(n, -1)],
+    sp.factorial2: lambda n: [at_least(n, -1), *_whole(n)],
+    sp.catalan: lambda n: [at_least(n)],
+    sp.harmonic: lambda n, order=sp.S.One: [above(n, -1), above(order), *_whole(order)],
+    sp.polygamma: lambda order, x: [above(x), at_least(order), *_whole(order)],
+    sp.zeta: lambda s, a=sp.S.One: [above(s, 1), above(a)],
+    sp.lowergamma: lambda a, z: [above(a), at_least(z)],
+    sp.uppergamma: lambda a, z: [at_least(z) if a.is_positive else above(z)],
+    sp.expint: lambda order, z: [above(z)],
+    sp.besselk: lambda order, z: [above(z)],
+    **dict.fromkeys((sp.besseli, sp.besselj), _of_bessel),
     Cholesky: lambda matrix: [Definite(matrix)],
     sp.Inverse: lambda matrix, power: [Invertible(matrix)],
     Entry: lambda matrix, i, j: [
@@ -70,10 +100,61 @@ def requirements(node: sp.Basic, facts: Facts) -> Iterator[tuple[sp.Basic, Facts
     if bound := binder(node):
         yield from _of_binder(bound, facts)
         return
+    if isinstance(node, sp.Derivative):
+        yield from _of_derivative(node, facts)
+        return
     for statement in _of_node(node, facts):
         yield statement, facts
     for child in children(node):
         yield from requirements(child, facts)
+
+
+def smoothness(node: sp.Basic, x: sp.Symbol, facts: Facts) -> Iterator[tuple[sp.Basic, Facts]]:
+    """What a defined formula needs besides, to have all its derivatives in x near the point."""
+    if x not in free(node):
+        return
+    if bound := binder(node):
+        if is_improper(node) or x in free(sp.Tuple(*bound.limits)):
+            yield Understood(node), facts
+        yield from smoothness(bound.body, x, facts.inside(bound))
+        return
+    if isinstance(node, sp.Derivative):
+        yield from smoothness(node.expr, x, facts)
+        return
+    if isinstance(node, sp.Max | sp.Min | sp.MatrixExpr):
+        yield Understood(node), facts
+    if isinstance(node, sp.Abs):
+        yield differs(*node.args), facts
+    # Each other function is analytic strictly inside the set where it is defined.
+    for need in _of_node(node, facts):
+        if x in free(need):
+            yield (above(*need.args) if isinstance(need, sp.Ge) else need), facts
+    for child in node.args:
+        yield from smoothness(child, x, facts)
+
+
+def derivative(expression: sp.Expr, x: sp.Symbol) -> sp.Expr:
+    """The derivative of a smooth expression."""
+    # SymPy differentiates |u| as a complex function unless it can see that u is real.
+    masked = expression.replace(sp.Abs, _Magnitude)
+    return sp.diff(masked, x).replace(_Magnitude, sp.Abs)
+
+
+class _Magnitude(sp.Function):
+    def fdiff(self, argindex: int = 1) -> sp.Expr:
+        return self / self.args[0]
+
+
+def _of_derivative(node: sp.Derivative, facts: Facts) -> Iterator[tuple[sp.Basic, Facts]]:
+    yield from requirements(node.expr, facts)
+    for x, order in node.variable_count:
+        if not (x.is_Symbol and x.is_real and order.is_integer) or x.is_rational:
+            yield Understood(node), facts
+            continue
+        yield at_least(order), facts
+        if x.is_nonnegative or x.is_nonpositive:  # SymPy has simplified for one side of 0 only.
+            yield differs(x), facts
+        yield from smoothness(node.expr, x, facts)
 
 
 def assumptions_about(symbol: sp.Symbol, value: sp.Expr) -> Iterator[sp.Basic]:
@@ -92,6 +173,8 @@ def assumptions_about(symbol: sp.Symbol, value: sp.Expr) -> Iterator[sp.Basic]:
 def _of_node(node: sp.Basic, facts: Facts) -> list[sp.Basic]:
     if type(node) in _DEFINED_IF:
         return _DEFINED_IF[type(node)](*node.args)
+    if isinstance(node, sp.binomial | sp.RisingFactorial | sp.FallingFactorial):
+        return _of_product(node, facts)
     if isinstance(node, sp.Pow):
         base, power = node.args
         if power.is_integer:
@@ -100,6 +183,18 @@ def _of_node(node: sp.Basic, facts: Facts) -> list[sp.Basic]:
     if isinstance(node, _ALWAYS_DEFINED) or (node.is_Symbol and node.is_real):
         return []
     return [Understood(node)]
+
+
+def _of_product(node: sp.Expr, facts: Facts) -> list[sp.Basic]:
+    # A polynomial in x for a whole count; otherwise a ratio of gamma functions.
+    x, count = node.args
+    if count.is_integer and facts.nonnegative(count):
+        return []
+    if isinstance(node, sp.RisingFactorial):
+        return [above(x), above(x + count)]
+    if isinstance(node, sp.FallingFactorial):
+        return [above(x, -1), above(x - count, -1)]
+    return [above(x, -1), *([] if count.is_integer else [above(count, -1), above(x - count, -1)])]
 
 
 def _of_binder(bound: Binder, facts: Facts) -> Iterator[tuple[sp.Basic, Facts]]:

@@ -22,6 +22,7 @@ from haarlab.proof.binders import (
 from haarlab.proof.definedness import requirements
 from haarlab.proof.facts import NEGATIVE, NONNEGATIVE, NONPOSITIVE, Facts
 from haarlab.proof.matrices import Det, Entry, Inner
+from haarlab.proof.spelling import spelt_out
 from haarlab.proof.terms import collect, distribute, factored, factors, separate, terms
 from haarlab.proof.words import MatrixAlgebra
 
@@ -41,6 +42,8 @@ def normal(node: sp.Basic, facts: Facts) -> Any:
         return matrix_algebra(facts).normal(node)
     if bound := binder(node):
         return _integral(bound, facts) if is_improper(node) else _finite(bound, facts)
+    if (spelt := spelt_out(node, facts)) is not None:
+        return normal(spelt, facts)
     match node:
         case Inner():
             return matrix_algebra(facts).inner(*node.args)

@@ -9,6 +9,7 @@ import sympy as sp
 
 from haarlab.proof.algebra import holds, standard, unmet_requirements
 from haarlab.proof.binders import binder, children, improper_parts, is_improper
+from haarlab.proof.definedness import smoothness
 from haarlab.proof.facts import Facts
 from haarlab.proof.table import is_established, look_up
 
@@ -83,6 +84,12 @@ def require_defined(expression: sp.Basic, facts: Facts) -> tuple[Condition, ...]
     """One unmet condition for each reason why the expression may have no real value."""
     unmet = unmet_requirements(expression, facts)
     return tuple(Condition("needed for a real value", need, False) for need in unmet)
+
+
+def require_smooth(expression: sp.Basic, x: sp.Symbol, facts: Facts) -> tuple[Condition, ...]:
+    """One unmet condition for each reason why a defined expression may have no derivative."""
+    unmet = (need for need, at in smoothness(expression, x, facts) if not holds(need, at))
+    return tuple(Condition("needed for a derivative", need, False) for need in unmet)
 
 
 def require_convergent(node: sp.Basic, facts: Facts, finite: frozenset = frozenset()) -> Condition:

@@ -7,6 +7,8 @@ import sympy as sp
 
 from haarlab.proof.binders import free
 
+_HIGHEST_POWER = 48
+
 
 @lru_cache(maxsize=1 << 16)
 def distribute(expression: sp.Expr) -> sp.Expr:
@@ -69,14 +71,16 @@ def _as_power(atom: sp.Expr) -> tuple[sp.Expr, int]:
     if isinstance(atom, sp.exp) or (atom.is_Pow and atom.exp.is_Rational):
         base, exponent = atom.as_base_exp()
         whole = exponent.as_coeff_Mul(rational=True)[0].p
+        if abs(whole) > _HIGHEST_POWER:  # exp(10^12 x) is no polynomial to factor
+            whole = 1 if whole > 0 else -1
         return base ** (exponent / whole), whole
     return atom, 1
 
 
 def _is_arithmetic(expression: sp.Expr) -> bool:
-    return bool(
-        expression.is_Add or expression.is_Mul or (expression.is_Pow and expression.exp.is_Integer)
-    )
+    if expression.is_Pow:
+        return bool(expression.exp.is_Integer and abs(expression.exp) <= _HIGHEST_POWER)
+    return bool(expression.is_Add or expression.is_Mul)
 
 
 def _atoms(expression: sp.Expr) -> set[sp.Expr]:

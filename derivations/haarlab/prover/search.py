@@ -1,27 +1,224 @@
-"""The search."""
+"""Depth-first search for derivations, within a limit of processor time."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from typing import TypeVar
 
 import sympy as sp
+from sympy.polys.polyerrors import BasePolynomialError
 
 from haarlab.proof import Derivation, Domain, Status
-from haarlab.proof.binders import improper_parts
+from haarlab.proof.binders import binder, children, free, improper_parts, is_improper
 from haarlab.proof.facts import Facts
-from haarlab.proof.rules import known_integral
+from haarlab.proof.normal import normal
+from haarlab.proof.rule import Rule
+from haarlab.proof.rules import (
+    at,
+    backwards,
+    by_cases,
+    converges,
+    differentiate,
+    exchange_integrals,
+    same_derivative,
+    simplify,
+)
+from haarlab.prover.moves import integral_moves, sum_moves
+from haarlab.prover.substitutions import substitutions
+
+SECONDS = 3.0
+_DEPTH = 5
+_MOST_CASE_SPLITS = 2
+#: How SymPy and the kernel say that an expression is beyond them.
+_REFUSALS = (
+    *(ArithmeticError, AttributeError, BasePolynomialError, NotImplementedError),
+    *(RecursionError, TypeError, ValueError),
+)
+
+Plan = tuple[Rule, ...]
+Found = TypeVar("Found")
 
 
-def _reduced(line: sp.Expr, within: Domain | Facts) -> Derivation:
-    proof = Derivation.start(line, within)
-    while improper_parts(proof.line) and not proof.unmet:
-        proof = proof.then(known_integral())
+def prove(
+    left: sp.Expr, right: sp.Expr, within: Domain | Facts, seconds: float = SECONDS
+) -> Derivation | None:
+    """A symbolic derivation of left = right, or None. None refutes nothing."""
+    search = _Search(time.thread_time() + seconds)
+    return _attempt(lambda: search.prove(sp.sympify(left), sp.sympify(right), within))
+
+
+def closed_form(
+    expression: sp.Expr, within: Domain | Facts, seconds: float = SECONDS
+) -> Derivation | None:
+    """A symbolic derivation whose last line has no integral, series or derivative; or None."""
+    search = _Search(time.thread_time() + seconds)
+    proof = _attempt(lambda: search.reduced(Derivation.start(expression, within)))
+    if proof is None:
+        return None
+    tidied = _attempt(lambda: proof.then(simplify()))
+    is_better = tidied is not None and not tidied.unmet and tidied.line != proof.line
+    return _accepted((tidied if tidied and is_better else proof).conclude())
+
+
+def _attempt(work: Callable[[], Found | None]) -> Found | None:
+    try:
+        return work()
+    except _REFUSALS:
+        return None
+
+
+def _accepted(proof: Derivation | None) -> Derivation | None:
+    return proof if proof and proof.status is Status.SYMBOLIC else None
+
+
+def _tasks(node: sp.Basic, facts: Facts) -> Iterator[tuple[sp.Expr, Facts]]:
+    """The derivatives, integrals, sums and products that are left to do, innermost first."""
+    if isinstance(node, sp.Derivative):
+        yield node, facts
+        return
+    bound = binder(node)
+    for place, child in enumerate(children(node)):
+        yield from _tasks(child, facts.inside(bound) if bound and place == 0 else facts)
+    if (
+        bound
+        and bound.limits
+        and (is_improper(node) or normal(node, facts).has(sp.Sum, sp.Product))
+    ):
+        yield node, facts
+
+
+def _hints(left: sp.Expr, right: sp.Expr, facts: Facts) -> list[sp.Expr]:
+    """The value that the claim gives to each integral or sum in which it is linear."""
+    unknown, found = sp.Dummy(), []
+    for node, _ in _tasks(left - right, facts):
+        difference = (left - right).xreplace({node: unknown})
+        if not difference.has(sp.Integral, sp.Sum, sp.Product, sp.Derivative):
+            slope = difference.diff(unknown)
+            if not slope.has(unknown) and slope != 0:
+                found.append(-difference.xreplace({unknown: 0}) / slope)
+    return found
+
+
+@dataclass
+class _Search:
+    deadline: float
+    hints: Sequence[sp.Expr] = ()
+    plans: dict[tuple[sp.Expr, Facts], Plan] = field(default_factory=dict)
+    #: The greatest depth at which each task has failed or is under way, so that none is circled.
+    tried: dict[tuple[sp.Expr, Facts], int] = field(default_factory=dict)
+
+    @property
+    def has_time(self) -> bool:
+        return time.thread_time() < self.deadline
+
+    def prove(
+        self, left: sp.Expr, right: sp.Expr, within: Domain | Facts, splits: int = _MOST_CASE_SPLITS
+    ) -> Derivation | None:
+        starts = [Derivation.start(side, within) for side in (left, right)]
+        if any(start.unmet for start in starts):
+            return None
+        self.hints, self.tried = _hints(left, right, starts[0].facts), {}
+        forward, backward = (_attempt(lambda s=s: self.reduced(s)) for s in starts)
+        for attempt in self.endings(forward or starts[0], backward or starts[1], splits):
+            if proof := _accepted(_attempt(attempt)):
+                return proof
+            if not self.has_time:
+                break
+        return None
+
+    def endings(
+        self, forward: Derivation, backward: Derivation, splits: int
+    ) -> Iterator[Callable[[], Derivation | None]]:
+        """Ways to join the two sides, each worked out as far as it goes."""
+        facts, target = forward.facts, backward.line
+        if improper_parts(target) and not (shown := backward.then(converges())).unmet:
+            backward = shown
+
+        def joined(proof: Derivation) -> Derivation | None:
+            if proof.unmet:
+                return None
+            if len(backward.steps) == 1:
+                return proof.conclude(target)
+            other_way = _accepted(backward.conclude(proof.line))
+            return other_way and proof.then(backwards(other_way)).conclude()
+
+        yield lambda: joined(forward)
+        tasks = list(_tasks(forward.line, facts))
+        for node, there in tasks if improper_parts(target) else ():
+            if (bound := binder(node)) and bound.kind is sp.Integral:
+                for rule in substitutions(bound, there):
+                    yield lambda node=node, rule=rule: joined(forward.then(at(node, rule)))
+        symbols = sorted(free(sp.Tuple(forward.line, target)), key=str)
+        for x in symbols if splits else ():
+            if len(facts.signs(x)) > 1:
+                rule = by_cases(target, x, sp.S.Zero, lambda *goal: self.prove(*goal, splits - 1))
+                yield lambda rule=rule: joined(forward.then(at(forward.line, rule)))
+        for x in symbols if not tasks else ():
+            for start in (sp.S.Zero, sp.S.One):
+                rule = same_derivative(target, x, start)
+                yield lambda rule=rule: joined(forward.then(at(forward.line, rule)))
+
+    def reduced(self, proof: Derivation) -> Derivation | None:
+        """The derivation, carried on until no integral or series is left. Finite sums may stay."""
+        seen: set[sp.Expr] = set()
+        while not proof.unmet:
+            task = next((t for t in _tasks(proof.line, proof.facts) if t[0] not in seen), None)
+            if task is None:
+                return (
+                    None if improper_parts(proof.line) or proof.line.has(sp.Derivative) else proof
+                )
+            seen.add(task[0])
+            proof = _followed(proof, self.plan(*task, _DEPTH) or ())
+        return None
+
+    def plan(self, node: sp.Expr, facts: Facts, depth: int) -> Plan | None:
+        """Rules that do away with one task, each tied to the part that it applies to."""
+        if (node, facts) in self.plans:
+            return self.plans[node, facts]
+        if self.tried.get((node, facts), 0) >= depth:
+            return None
+        self.tried[node, facts] = depth
+        start = Derivation.start(node, facts)
+        for move in self.moves(node, facts, depth):
+            if not self.has_time:
+                break
+            rule = _remembering(at(node, move))
+            rest = _attempt(lambda rule=rule: self.plan_for_all(start.then(rule), depth - 1))
+            if rest is not None:
+                return self.plans.setdefault((node, facts), (rule, *rest))
+        return None
+
+    def plan_for_all(self, proof: Derivation, depth: int) -> Plan | None:
+        rules: Plan = ()
+        while not proof.unmet:
+            if not (task := next(_tasks(proof.line, proof.facts), None)):
+                return rules
+            plan, before = self.plan(*task, depth) or (), proof.line
+            proof, rules = _followed(proof, plan), rules + plan
+            if proof.line == before:
+                break
+        return None
+
+    def moves(self, node: sp.Expr, facts: Facts, depth: int) -> Iterator[Rule]:
+        bound = binder(node)
+        if not bound:
+            yield differentiate()
+        elif improper_parts(bound.body):
+            yield exchange_integrals(bound.variable)
+        else:
+            propose = sum_moves if bound.is_discrete else integral_moves
+            yield from propose(bound, facts, self.hints, depth == _DEPTH)
+
+
+def _followed(proof: Derivation, plan: Plan) -> Derivation:
+    for rule in plan:
+        longer = proof.then(rule)
+        # A part that occurs twice is rewritten in one step, and the plan's second visit is idle.
+        proof = longer if longer.steps[-1].pairs else proof
     return proof
 
 
-def closed_form(expression: sp.Expr, within: Domain | Facts) -> Derivation | None:
-    """A derivation whose last line has no integral."""
-    proof = _reduced(expression, within).conclude()
-    return proof if proof.status is Status.SYMBOLIC else None
-
-
-def prove(left: sp.Expr, right: sp.Expr, within: Domain | Facts) -> Derivation | None:
-    """A derivation of left = right."""
-    proof = _reduced(left, within).conclude(right)
-    return proof if proof.status is Status.SYMBOLIC else None
+def _remembering(rule: Rule) -> Rule:
+    # A plan is tried on its task alone, and then followed in each line that holds the task.
+    return Rule(rule.name, cache(rule.rewrite))

@@ -4,12 +4,12 @@ import sympy as sp
 
 from haarlab.proof.algebra import equal, unmet_requirements
 from haarlab.proof.binders import Binder, binder, free, improper_parts, replace
-from haarlab.proof.definedness import above, at_least, equals
-from haarlab.proof.facts import ZERO, Facts
-from haarlab.proof.rule import Condition, Rewrite, require, require_defined, rule
+from haarlab.proof.definedness import above, at_least, derivative, equals
+from haarlab.proof.facts import Facts
+from haarlab.proof.limits import limit
+from haarlab.proof.rule import Condition, Rewrite, require, require_defined, require_smooth, rule
 from haarlab.proof.rules.rearranging import simplified
 from haarlab.proof.table import is_established, look_up
-from haarlab.proof.terms import separate
 
 
 def whole_range(variable: sp.Symbol) -> tuple[sp.Expr, sp.Expr]:
@@ -25,8 +25,10 @@ def known_integral(node: sp.Expr, facts: Facts) -> Rewrite | None:
     if known is None:
         return None
     conditions = tuple(require(known.name, need, facts) for need in known.conditions)
-    value = simplified(known.value, facts) if is_established(known, facts) else known.value
-    return Rewrite(value, conditions)
+    if not is_established(known, facts):
+        return Rewrite(known.value, conditions)
+    conditions += require_defined(known.value, facts)
+    return Rewrite(simplified(known.value, facts), conditions)
 
 
 @rule
@@ -44,46 +46,26 @@ def substitute(
         return None
     low, high = map(sp.sympify, limits or whole_range(new))
     target = Binder(sp.Integral, image, new, (low, high))
-    inside, slope = facts.inside(target), sp.diff(image, new)
+    inside, slope = facts.inside(target), derivative(image, new)
     direction = -1 if inside.positive(-slope) else 1
-    ends = [_limit(image, new, low, "+", facts), _limit(image, new, high, "-", facts)]
+    ends = [limit(image, new, low, 1, facts), limit(image, new, high, -1, facts)]
+    ends = [sp.Dummy("unknown") if end is None else end for end in ends]
     conditions = [
         Condition(
             "is a new variable", new, new not in free(node) and old not in free(image) - {new}
         ),
         Condition("the new limits are in order", sp.Tuple(low, high), facts.ordered(low, high)),
         *require_defined(target.around(image), facts),
+        *require_smooth(image, new, inside),
         require("the substitution is monotone", above(direction * slope), inside),
         *(
-            Condition("the limits correspond", equals(end, limit), _same_end(end, limit, facts))
-            for end, limit in zip(ends[::direction], bound.limits, strict=True)
+            Condition("the limits correspond", equals(end, goal), _same_end(end, goal, facts))
+            for end, goal in zip(ends[::direction], bound.limits, strict=True)
         ),
     ]
     body = replace(bound.body, {old: image}) * direction * slope
     shown = (c for c in conditions if not c.holds or c.formula is None or c.formula.is_Relational)
     return Rewrite(target.around(body), tuple(shown))
-
-
-def _limit(image: sp.Expr, variable: sp.Symbol, end: sp.Expr, side: str, facts: Facts) -> sp.Expr:
-    """The one-sided limit; a symbol that equals nothing, if it is not found."""
-    plain = sp.Dummy(real=True)  # the variable's own assumptions may exclude the end
-    if end not in (sp.oo, -sp.oo):
-        at_end = facts.with_sign(plain - end, ZERO)
-        if not unmet_requirements(replace(image, {variable: plain}), at_end):
-            return replace(image, {variable: end})
-    if image.is_Mul and (parts := separate(image, variable))[0] != 1:
-        inner, signs = _limit(parts[1], variable, end, side, facts), facts.signs(parts[0])
-        return (min(signs) if inner.is_infinite and signs in ({1}, {-1}) else parts[0]) * inner
-    if image.is_Add and (shift := sp.Add(*(x for x in image.args if variable not in free(x)))) != 0:
-        inner = _limit(image - shift, variable, end, side, facts)
-        return inner if inner.is_infinite else inner + shift
-    # SymPy takes a parameter of unknown sign to be generic, which is no proof.
-    if all(s == variable or (s.is_Symbol and s.is_nonzero) for s in free(image)):
-        try:
-            return sp.limit(image, variable, end, side)
-        except (NotImplementedError, ValueError, sp.PoleError):
-            pass
-    return sp.Dummy("unknown")
 
 
 def _same_end(found: sp.Expr, wanted: sp.Expr, facts: Facts) -> bool:
