@@ -1,6 +1,6 @@
 """Growth rates E log T, from the law of the maximal invariant, by Gauss quadrature in float64.
 
-The laws are integrated from the normal density. They suit n δ² up to a few hundred.
+The laws are integrated from the normal density.
 """
 
 from collections.abc import Callable
@@ -11,9 +11,11 @@ from numpy.polynomial import Chebyshev
 from numpy.typing import ArrayLike, NDArray
 from scipy import special
 
+from haarlab_numerics.errors import DomainError
+
 Array = NDArray[np.float64]
 _REACH = 10  # standard deviations, beyond which a normal tail is lost in rounding
-_ANGLES = 200
+_MOST_OBSERVATIONS, _MOST_EFFECT = 1000, 5
 
 _legendre = cache(special.roots_legendre)
 
@@ -29,7 +31,10 @@ def log_radial_integral(k: int, tilt: ArrayLike) -> Array:
     """log ∫ r^(k-1) exp(-r²/2 + tilt r) dr over r > 0, for a whole k."""
     a = np.asarray(tilt, dtype=float)
     peak = (a + np.sqrt(a**2 + 4 * (k - 1))) / 2
-    r, weights = gauss(np.maximum(peak - _REACH, 0), peak + _REACH, 64)
+    width = peak / np.hypot(peak, np.sqrt(k - 1)) if k > 1 else 1.0
+    # To the right the peak falls more slowly than its curvature says, the more so for a small k.
+    beyond = np.minimum(_REACH, (_REACH + 35 / np.sqrt(k)) * width)
+    r, weights = gauss(np.maximum(peak - _REACH * width, 0), peak + beyond, 80)
     heights = (k - 1) * np.log(r) + r * (a[..., None] - r / 2) + np.log(weights)
     top = heights.max(axis=-1)
     return top + np.log(np.exp(heights - top[..., None]).sum(axis=-1))
@@ -40,10 +45,15 @@ def direction_law(n: int, effect: float) -> tuple[Array, Array]:
 
     The nodes depend on n alone. The t-statistic is √(n - 1) times the angle's cotangent.
     """
+    if not (1 <= n <= _MOST_OBSERVATIONS and n == int(n)):
+        raise DomainError(f"n must be a whole number from 1 to {_MOST_OBSERVATIONS}.")
+    if not abs(effect) <= _MOST_EFFECT:
+        raise DomainError(f"An effect size must lie between {-_MOST_EFFECT} and {_MOST_EFFECT}.")
     if n == 1:
         cosine, log_area = np.array([-1.0, 1.0]), np.zeros(2)
     else:
-        angle, weights = gauss(0, np.pi, _ANGLES)
+        # The law narrows like 1/√n, and further as the effect grows.
+        angle, weights = gauss(0, np.pi, 50 * int(3 + np.sqrt(n)))
         cosine, log_area = np.cos(angle), np.log(weights) + (n - 2) * np.log(np.sin(angle))
     log_mass = log_area + log_radial_integral(n, np.sqrt(n) * effect * cosine)
     return cosine, log_mass - special.logsumexp(log_mass)

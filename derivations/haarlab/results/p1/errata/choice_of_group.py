@@ -24,7 +24,6 @@ from haarlab.proof import (
 )
 from haarlab.proof.matrices import Entry
 from haarlab.results.p1 import likelihood_ratio as lemma_1
-from haarlab.results.p1.errata.wording import with_caveat
 from haarlab_numerics.oracles import cubature
 
 DATA = ((1, 2), (2, 0), (-1, 1))
@@ -56,7 +55,7 @@ def lower_triangular_ratio(rows: sp.Matrix) -> sp.Expr:
     P1("Appendix B"),
     uses=(lemma_1.integral.id,),
     corrected_by="choice-of-group",
-    remark=with_caveat(
+    remark=(
         "The witness tests N(0, Σ) against an equal mixture of N(0, Σ) and N(0, Σ/4) for each row. "
         "By Corollary 3 both statistics are GROW, and by symmetry they grow alike, so no theorem "
         "of P1 is touched. Only uniqueness, which Section 5.2 asserts too, fails: on a noncompact "

@@ -15,7 +15,6 @@ from haarlab.proof.functions import log_chi_mgf
 from haarlab.results.p1 import chi, hotelling
 from haarlab.results.p1.bartlett import row_term
 from haarlab.results.p1.comparing import ordering
-from haarlab.results.p1.errata.wording import with_caveat
 from haarlab.results.p1.likelihood_ratio import product
 from haarlab.results.p1.optimality.hotelling_growth import IntegratedPlane, Plane
 
@@ -85,7 +84,7 @@ def nearly_optimal(trial: Trial) -> Iterator[Evidence]:
     P1("Section 5.1"),
     uses=(product.id, chi.mgf_1f1.id, hotelling.likelihood_ratio.id),
     corrected_by=nearly_optimal.id,
-    remark=with_caveat(
+    remark=(
         "This is a point of the discussion, and no theorem of P1 rests on it; Appendix B takes "
         "it up as an example. The ratio of T² remains an e-statistic, and the loss of growth at "
         "the witness is tiny. We did not consult the works that P1 cites for the mixture."

@@ -13,7 +13,6 @@ from haarlab.results.p1.anytime.two_observations import (
     x1,
     x2,
 )
-from haarlab.results.p1.errata.wording import with_caveat
 
 KAPPA, DATA = sp.Integer(2), (1, 1)
 
@@ -28,7 +27,7 @@ def with_deviation(deviation: sp.Expr) -> sp.Expr:
     P1("Appendix C.1"),
     uses=(two_observations.id,),
     corrected_by=two_observations.id,
-    remark=with_caveat(
+    remark=(
         "One word is amiss. All the formulas of the appendix take κ² for the variance, and its "
         "counterexample stands."
     ),

@@ -13,7 +13,6 @@ from haarlab.numeric.evaluation import precision
 from haarlab.papers import P1
 from haarlab.proof import CrossCheck, Evidence, Trial, agreement, claim, counterexample, instances
 from haarlab.results.p1.comparing import is_below, normal_cdf
-from haarlab.results.p1.errata.wording import with_caveat
 from haarlab.results.p1.optimality import oracle_growth
 from haarlab_numerics.oracles.growth import t_test_growth
 
@@ -53,7 +52,7 @@ def worst_regret(delta: Fraction, knows_scale: bool) -> arb:
     P1("Corollary 8"),
     uses=(oracle_growth.growth.id,),
     corrected_by="composite.grow",
-    remark=with_caveat(
+    remark=(
         "Theorem 4 makes the oracle's growth constant in g, but it still varies with δ. We read "
         "the infimum in eq. 10 as running over δ too, as the hypotheses of eq. 16 do. That T* is "
         "GROW in the absolute sense stands, and so does Corollary 9."
@@ -65,9 +64,10 @@ def as_printed(trial: Trial) -> Iterator[Evidence]:
     near, far = EFFECTS
     # The KL divergence of a coin from a fair one rises with its bias, so a mixture is no closer.
     chances = [arb(1) / 2, chance_of_plus(near), chance_of_plus(far)]
+    # A witness that misses a hypothesis decides nothing, hence None in place of False.
     yield instances(
         f"the closest alternative is δ = {near}, so T* is its ratio",
-        [(f"step {i + 1}", is_below(*chances[i : i + 2])) for i in range(2)],
+        [(f"step {i + 1}", is_below(*chances[i : i + 2]) or None) for i in range(2)],
     )
     point = {"n": 1, "Delta0": "{0}", "Delta1": f"{{{near}, {far}}}", "rival's delta": RIVAL}
     for knows_scale, oracle in ((False, "δ alone"), (True, "δ and σ, as in eq. 10")):

@@ -23,7 +23,6 @@ from haarlab.proof import (
 from haarlab.proof.explicit import random_matrix, value
 from haarlab.proof.rules import by, known_integral, simplify
 from haarlab.results.p1.bartlett import W, bartlett, nu, x, y
-from haarlab.results.p1.errata.wording import with_caveat
 from haarlab.results.p1.triangular_group import d
 
 SOURCE = P1("Proposition 14, proof")
@@ -81,7 +80,7 @@ def _refutation(mass: sp.Expr) -> Iterator[Evidence]:
     "erratum.wishart-constant",
     SOURCE,
     corrected_by=density.id,
-    remark=with_caveat(
+    remark=(
         "A slip of one letter, which recurs in the constant K. The constant cancels from the "
         "likelihood ratio, and Proposition 14 stands. The witness has det W in place of det S, "
         "so that it shows this slip alone."
@@ -97,7 +96,7 @@ def constant(trial: Trial) -> Iterator[Evidence]:
     "erratum.wishart-determinant",
     SOURCE,
     corrected_by=density.id,
-    remark=with_caveat(
+    remark=(
         "The next display of the proof uses det W, and Proposition 14 stands. The witness has "
         "Γ_d(m/2) in the constant, so that it shows this slip alone."
     ),

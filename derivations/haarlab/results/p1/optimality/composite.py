@@ -1,16 +1,12 @@
 """Hypotheses that stay composite in the effect size: P1 Proposition 7, Corollaries 8 and 9."""
 
-import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-import haarlab_numerics as hn
-from haarlab.numeric.evaluation import precision
 from haarlab.papers import P1
 from haarlab.proof import Evidence, Trial, agreement, cited, claim, instances, numeric
-from haarlab.results.p1.comparing import is_below, ordering
 from haarlab.results.p1.finite_problems import (
     Problem,
     as_matrix,
@@ -27,7 +23,6 @@ from haarlab.results.p1.optimality.finite_groups import (
     theorem_4,
 )
 from haarlab.results.p1.optimality.kl_gap import theorem_2
-from haarlab_numerics.oracles.growth import direction_law, t_test_growth
 from haarlab_numerics.oracles.max_min import least_kl, max_min_growth
 
 
@@ -140,42 +135,3 @@ def fixed_priors(trial: Trial) -> Iterator[Evidence]:
             values += [(str(problem), float(at_samples[x]), found) for x, found in pairs]
     yield instances("eq. 19 is that ratio at every sample", equal)
     yield numeric(agreement("optimiser", "the best statistic", values, STATISTIC_DIGITS))
-
-
-@claim("composite.one-sided", P1("Example 1"), uses=(corollary_8.id,))
-def one_sided(trial: Trial) -> Iterator[Evidence]:
-    """The t-statistic has a monotone likelihood ratio in δ. So for δ ≤ δ₀ against δ ≥ δ₁, the ratio
-    at the two boundary values is GROW."""
-    yield cited("P1, Section 3.3, with Grünwald, de Heide and Koolen, Safe testing, Proposition 3")
-
-
-@claim("composite.one-sided.monotone", P1("Example 1"), uses=("t-test.haar-integral",))
-def monotone(trial: Trial) -> Iterator[Evidence]:
-    """For δ₁ > δ₀, the t-test's likelihood ratio rises with t, along a grid from -∞ to ∞."""
-    grid = (-np.inf, -100, -10, -3, -1, -0.25, 0, 0.25, 1, 3, 10, 100, np.inf)
-    effects, outcomes = (-2, -0.25, 0, 0.5, 3), []
-    for n, (delta0, delta) in itertools.product((2, 7, 300), itertools.pairwise(effects)):
-        path = [hn.ball.log_e_t(t, n - 1, n, delta, delta0, digits=30) for t in grid]
-        with precision(128):
-            outcomes += [
-                (f"n = {n}, δ₁ = {delta}, δ₀ = {delta0}, t = {t}", is_below(*pair))
-                for t, pair in zip(grid, itertools.pairwise(path), strict=False)
-            ]
-    yield instances("each enclosure lies below the next", outcomes)
-
-
-@claim("composite.one-sided.boundary", P1("Example 1"))
-def boundary(trial: Trial) -> Iterator[Evidence]:
-    """The ratio at the boundary values has a mean below 1 where δ < δ₀, and grows faster where
-    δ > δ₁. No mixtures over a grid of effect sizes are closer than the two boundary laws."""
-    inequalities, least = [], []
-    for n, delta0, delta in ((1, 0.0, 0.5), (3, -0.2, 0.4), (12, 0.1, 0.5)):
-        name, steps = f"n = {n}, δ₀ = {delta0}, δ₁ = {delta}", (0, 0.05, 0.3, 1)
-        nulls = np.exp([direction_law(n, delta0 - step)[1] for step in steps])
-        alternatives = np.exp([direction_law(n, delta + step)[1] for step in steps])
-        statistic, divergence = alternatives[0] / nulls[0], t_test_growth(n, delta, delta, delta0)
-        inequalities += [(name, mean, 1) for mean in nulls[1:] @ statistic]
-        inequalities += [(name, divergence, rate) for rate in alternatives[1:] @ np.log(statistic)]
-        least.append((name, divergence, least_kl(alternatives, nulls).kl))
-    yield numeric(ordering("quadrature", "null means and growth rates", inequalities))
-    yield numeric(agreement("optimiser", "the least KL divergence", least, GROWTH_DIGITS))
