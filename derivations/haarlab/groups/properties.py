@@ -61,8 +61,8 @@ class Properties:
             (group.left_haar, group.compose(h, g), "the left measure under g ↦ h g"),
             (group.right_haar, group.compose(g, h), "the right measure under g ↦ g h"),
         ):
-            yield proved("the density is positive", above(density(g)), self.domain)
             yield self._with_jacobians(density(image) * jacobian(image, g), density(g), text)
+            yield proved("its density is positive", above(density(g)), self.domain)
 
     def modular(self) -> Iterator[Evidence]:
         """The modular function by its definition, as a homomorphism, and between the measures."""
@@ -102,9 +102,10 @@ class Properties:
             elif coordinate.is_positive:
                 yield proved(what, above(value), domain)
 
-    def _with_jacobians(self, left: sp.Expr, right: sp.Expr, why: str) -> Derivation:
-        proof = Derivation.start(left, self.domain, why)
-        return (proof.then(triangular_jacobian()) if left.has(Jacobian) else proof).conclude(right)
+    def _with_jacobians(self, left: sp.Expr, right: sp.Expr, why: str) -> Evidence:
+        if not left.has(Jacobian):
+            return proved(why, equals(left, right), self.domain)
+        return Derivation.start(left, self.domain, why).then(triangular_jacobian()).conclude(right)
 
 
 def jacobian(image: Element, g: Element) -> sp.Expr:

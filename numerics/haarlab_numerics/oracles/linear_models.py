@@ -18,7 +18,7 @@ _LENGTH_GRID = np.arange(-6, 3, 0.04)
 _EFFECT_STEP = 0.0125
 
 
-def log_noncentral_t(t: Exact, df: Exact, nc: Exact, digits: int) -> mpf:
+def log_noncentral_t(t: Exact, df: Exact, nc: Exact, *, digits: int) -> mpf:
     """The log density of (Z + nc)/S. The constant of the law of S is integrated too."""
     with mpmath.workdps(digits + _GUARD_DIGITS):
         at, degrees, shift = map(mpmath.mpmathify, (t, df, nc))
@@ -98,10 +98,12 @@ def log_hotelling_ratio(t2: float, n: float, d: float, gamma: float) -> float:
         log_area = -(d - 1) * np.logaddexp(angle, -angle)
         return log_joint(shift, points[..., 0], np.tanh(angle)) + log_area
 
+    def at_the_poles(shift: float, points: Array) -> Array:
+        return special.logsumexp(log_joint(shift, points, np.array([1, -1])), axis=-1)
+
     def log_density(shift: float) -> float:
         if d > 1:
             return over_space(partial(on_the_sphere, shift), 2)
-        poles = [over_space(lambda p, c=c: log_joint(shift, p[..., 0], c), 1) for c in (1, -1)]
-        return float(np.logaddexp(*poles))
+        return over_space(partial(at_the_poles, shift), 1)
 
     return log_density(np.sqrt(n * gamma)) - log_density(0.0)

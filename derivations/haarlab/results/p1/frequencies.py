@@ -10,6 +10,7 @@ from haarlab.proof import Point
 from haarlab.proof.explicit import value
 from haarlab.results.checking import label
 
+Row = tuple[str, float, np.ndarray]
 _NODES = 16
 
 
@@ -20,7 +21,7 @@ def interval_rows(
     draws: np.ndarray,
     *intervals: tuple[float, float],
     against: Any = None,
-) -> Iterator[tuple[str, float, np.ndarray]]:
+) -> Iterator[Row]:
     """Rows for `simulation`. The density must be smooth on each interval.
 
     It is a likelihood ratio if `against` gives the null law, as a frozen SciPy distribution.

@@ -21,7 +21,7 @@ from haarlab.proof import (
 from haarlab.proof.functions import hyp1f1
 from haarlab.proof.rules import known_sum
 from haarlab.results.checking import label, precise_log
-from haarlab.results.p1.frequencies import interval_rows, t_squared
+from haarlab.results.p1.frequencies import Row, interval_rows, t_squared
 from haarlab_numerics.oracles import linear_models
 
 j = INDICES[1]
@@ -63,7 +63,7 @@ def by_quadrature(trial: Trial) -> CrossCheck:
 
 @likelihood_ratio.check
 def by_simulation(trial: Trial) -> CrossCheck:
-    rows = []
+    rows: list[Row] = []
     for size, dimension, effect in ((3, 1, 0.5), (3, 2, 0.7), (7, 3, 0.3)):
         samples = trial.rng.standard_normal((trial.count(40_000), size, dimension))
         samples = (samples + np.sqrt(effect / dimension)) @ np.triu(np.ones((dimension,) * 2))

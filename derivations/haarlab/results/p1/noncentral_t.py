@@ -19,7 +19,7 @@ from haarlab.proof import (
 )
 from haarlab.proof.rules import known_integral, simplify, substitute
 from haarlab.results.checking import fraction, label, precise_log
-from haarlab.results.p1.frequencies import interval_rows
+from haarlab.results.p1.frequencies import Row, interval_rows
 from haarlab.results.p1.t_test import df, log_ratio, n_eff, t
 from haarlab_numerics.oracles import linear_models
 
@@ -53,7 +53,7 @@ def by_quadrature(trial: Trial) -> CrossCheck:
     digits, rows = trial.digits(25), []
     for point in trial.points(8):
         exact = [fraction(number) for number in point.values()]
-        found = linear_models.log_noncentral_t(*exact, digits)
+        found = linear_models.log_noncentral_t(*exact, digits=digits)
         rows.append((label(point), precise_log(trial.identity.right, point, digits), found))
         rows.append((f"evaluator, {label(point)}", hn.mp.nct_logpdf(*exact, digits=digits), found))
     return log_agreement("quadrature", "the joint density, over the denominator", rows, digits - 1)
@@ -64,14 +64,15 @@ def float_evaluator(trial: Trial) -> CrossCheck:
     rows = []
     for point in trial.points(6):
         numbers = [float(number) for number in point.values()]
-        found = linear_models.log_noncentral_t(*map(fraction, numbers), 16)
+        found = linear_models.log_noncentral_t(*map(fraction, numbers), digits=16)
         rows.append((label(point), float(hn.nct_logpdf(*numbers)), found))
     return log_agreement("quadrature", "the float64 evaluator against the same integral", rows, 12)
 
 
 @density.check
 def by_simulation(trial: Trial) -> CrossCheck:
-    rows, count = [], trial.count(100_000)
+    rows: list[Row] = []
+    count = trial.count(100_000)
     for degrees, shift in ((0.7, 0.6), (3, -0.4), (25.5, 0.8)):
         spread = np.sqrt(trial.rng.chisquare(degrees, count) / degrees)
         draws, point = trial.rng.normal(shift, size=count) / spread, {df: degrees, nc: shift}

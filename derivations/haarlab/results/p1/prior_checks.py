@@ -11,7 +11,7 @@ import haarlab_numerics as hn
 from haarlab.proof import Claim, CrossCheck, Identity, Trial, log_agreement, simulation
 from haarlab.proof.explicit import value
 from haarlab.results.checking import label, precise_log
-from haarlab.results.p1.frequencies import interval_rows, t_statistics
+from haarlab.results.p1.frequencies import Row, interval_rows, t_statistics
 from haarlab_numerics.oracles import linear_models
 
 
@@ -81,12 +81,14 @@ class _Checks:
         return float(np.logaddexp.reduce(halves) + (np.log(2) if self.side else 0))
 
     def by_simulation(self, trial: Trial) -> CrossCheck:
-        rows, count, identity = [], trial.count(100_000), trial.identity
+        rows: list[Row] = []
+        count, identity = trial.count(200_000), trial.identity
         t, df, n_eff, spread = identity.domain.symbols
-        # A wide prior would leave too few samples that point against it.
-        scale = 0.25 if self.side < 0 else 0.6
-        intervals = {-1: [(-2.0, 0.0)], 1: [(0.0, 1.0), (1.0, 3.0)], 0: [(-1.0, 1.0), (1.0, 3.0)]}
-        for size in (2, 5):
+        # A wide prior or a large sample would leave too few that point against the effect.
+        scale, sizes = (0.4, (2, 3)) if self.side < 0 else (0.6, (2, 5))
+        # A wrong df raises the ratio on one side of |t| = 1 and lowers it on the other.
+        intervals = {-1: [(-8, -1), (-1, 0)], 1: [(0, 1), (1, 8)], 0: [(-1, 1), (1, 8)]}
+        for size in sizes:
             effects = scale * self.prior.draw(trial.rng, count)
             effects *= 1 if self.side else trial.rng.choice([-1, 1], count)
             draws = t_statistics(7 * (effects[:, None] + trial.rng.standard_normal((count, size))))

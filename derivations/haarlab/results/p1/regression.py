@@ -74,6 +74,7 @@ def likelihood_ratio(proof: Derivation) -> Derivation:
     return (
         proof.then(gaussian_vector(), "the integral over β leaves the residuals")
         .then(substitute(sigma, 1 / r, r), "integrate over the inverse scale")
+        .then(simplify())
         .then(known_integral(), "each integral is a moment generating function of a chi variable")
         .then(simplify(), "the constants cancel")
     )
@@ -144,7 +145,7 @@ def by_quadrature(trial: Trial) -> CrossCheck:
 
 
 def _design(rng: np.random.Generator, size: int, covariates: int) -> Point:
-    point = {n: size, d: covariates, Z: rng.normal(size=(size, covariates))}
+    point: Point = {n: size, d: covariates, Z: rng.normal(size=(size, covariates))}
     point[A] = linalg.null_space(point[Z].T)
     # The residual of x has length 1, which keeps the ratios' variance small.
     column = rng.normal(size=(size, 1))
@@ -164,7 +165,7 @@ def _points_along_x(design: Point, complement: np.ndarray) -> np.ndarray:
 def by_simulation(trial: Trial) -> CrossCheck:
     rows = []
     for size, covariates, effect, null in ((2, 1, 0.8, 0.0), (7, 4, -0.4, 0.5)):
-        design = _design(trial.rng, size, covariates) | {delta: effect, delta0: null}
+        design: Point = _design(trial.rng, size, covariates) | {delta: effect, delta0: null}
         under_null, under_effect = (_responses(trial, design, e) for e in (null, effect))
         ratios = value(trial.identity.written_out, {**design, y: under_null})
         along, along_too = (
@@ -181,8 +182,8 @@ def along_the_ray(trial: Trial) -> CrossCheck:
     for point in explicit_points(identity.domain, trial.count(6), trial.seed):
         # Scaled so that the two terms of the printed form keep ten digits in float64.
         point[x] /= max(1, abs(float(point[delta])) * np.linalg.norm(point[A].T @ point[x]))
-        sides = (np.log(value(side, point)) for side in (identity.written_out, identity.left))
-        rows.append((label(point), *sides))
+        claimed, found = (value(side, point) for side in (identity.written_out, identity.left))
+        rows.append((label(point), np.log(claimed), np.log(found)))
     return log_agreement("quadrature", "the normal density, integrated along the ray", rows, 10)
 
 
@@ -190,7 +191,10 @@ def along_the_ray(trial: Trial) -> CrossCheck:
 def against_the_haar_ratio(trial: Trial) -> CrossCheck:
     rows = []
     for size in (2, 3, 8):
-        point = _design(trial.rng, size, 1) | {y: trial.rng.normal(size=(size, 1)), delta: 1.3}
+        point: Point = _design(trial.rng, size, 1) | {
+            y: trial.rng.normal(size=(size, 1)),
+            delta: 1.3,
+        }
         point[w], found = point[A].T @ point[y], _by_the_oracle(point)
         top, bottom = (value(trial.identity.written_out, point | {delta: e}) for e in (1.3, 0))
         rows += [(label(point), np.log(top / bottom), found), *_evaluated(point, found)]
@@ -201,7 +205,7 @@ def against_the_haar_ratio(trial: Trial) -> CrossCheck:
 def law_of_the_direction(trial: Trial) -> CrossCheck:
     rows = []
     for size, covariates, area in ((2, 1, 2), (4, 2, 2 * np.pi), (7, 4, 4 * np.pi)):
-        design = _design(trial.rng, size, covariates) | {delta: 0.8}
+        design: Point = _design(trial.rng, size, covariates) | {delta: 0.8}
         observed = design[A].T @ _responses(trial, design, design[delta])
         uniform = trial.rng.standard_normal(observed.shape)
         weights = area * value(trial.identity.written_out, {**design, w: uniform})

@@ -34,7 +34,7 @@ from haarlab.proof.rules import (
 )
 from haarlab.results.checking import label, precise_log
 from haarlab.results.p1 import chi, t_test
-from haarlab.results.p1.frequencies import interval_rows, t_statistics
+from haarlab.results.p1.frequencies import Row, interval_rows, t_statistics
 from haarlab.results.p1.prior_checks import MOMENT, NORMAL, add_checks
 from haarlab.results.p1.t_test import delta, n_eff, t
 from haarlab_numerics.oracles import linear_models
@@ -225,7 +225,8 @@ def by_quadrature(trial: Trial) -> CrossCheck:
 
 @two_sided.check
 def by_simulation(trial: Trial) -> CrossCheck:
-    rows, count = [], trial.count(100_000)
+    rows: list[Row] = []
+    count = trial.count(100_000)
     for size, effect in ((2, 1.0), (6, 0.5)):
         effects = trial.rng.choice([effect, -effect], (count, 1))
         draws = t_statistics(7 * (effects + trial.rng.standard_normal((count, size))))
