@@ -107,4 +107,4 @@ def least_value(curve: Callable[[float], float], degree: int = 14) -> float:
 
 def _mean_cosh(k: int, tilt: Array) -> Array:
     centre = log_radial_integral(k, 0.0)
-    return sum(np.exp(log_radial_integral(k, sign * tilt) - centre) for sign in (1, -1)) / 2
+    return np.exp(log_radial_integral(k, [tilt, -tilt]) - centre).mean(axis=0)

@@ -82,7 +82,7 @@ def least_kl(alternatives: ArrayLike, nulls: ArrayLike) -> ClosestMixtures:
     def divergence(weights: Array) -> tuple[float, Array]:
         mixed = weights[is_alternative] @ q
         ratio = mixed / (weights[~is_alternative] @ p)
-        return mixed @ np.log(ratio), np.append(q @ np.log(ratio) + 1, -p @ ratio)
+        return float(mixed @ np.log(ratio)), np.append(q @ np.log(ratio) + 1, -p @ ratio)
 
     # Equal weights would be a head start in a symmetric problem.
     start = np.concatenate([np.arange(1, k + 1) * 2 / (k * (k + 1)) for k in (len(q), len(p))])

@@ -41,8 +41,8 @@ def assumption_1(trial: Trial) -> Iterator[Evidence]:
 
 @claim("framework.assumption.finite", P1("Assumption 1"))
 def finite(trial: Trial) -> Iterator[Evidence]:
-    """The finite problems that serve as instances meet Assumption 1, but for the one with ties. The
-    topology is discrete, and the measure counts."""
+    """Problems on finite groups meet Assumption 1, if their laws are positive on orbits of full
+    size. The topology is discrete, and the measure counts."""
 
     def is_invariant(problem: Problem) -> bool:
         group = problem.group

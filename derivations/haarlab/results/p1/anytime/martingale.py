@@ -83,7 +83,8 @@ def predictive_formula() -> Identity:
 @derived("anytime.martingale.t-test.predictive", P1("Proposition 6"), predictive_formula)
 def predictive(proof: Derivation) -> Derivation:
     """A standard normal number, over the root of an independent chi-squared one, has a Student
-    density. Under the null, that is the law of y given the direction of the earlier data."""
+    density. Under the null, that is the law of the next observation over the length of the earlier
+    ones, given their direction."""
     return proof.then(known_integral(), "a gamma integral over the squared length")
 
 
@@ -95,8 +96,8 @@ def conditional_mean() -> Identity:
 
 @derived("anytime.martingale.t-test", P1("Proposition 6"), conditional_mean, uses=(predictive.id,))
 def t_test_martingale(proof: Derivation) -> Derivation:
-    """In the t-test against a zero effect, for every n, the mean of T_(n+1) over that law of y is
-    T_n."""
+    """In the t-test against a zero effect, scale the first n observations to length 1, and let s be
+    their sum and y the next one. For every n, the null mean of T_(n+1) over y is T_n."""
     following = {n: n + 1, s: s + y, squares: 1 + y**2}
     return (
         proof.then(by_reverse(integral, following), "T_(n+1) is an integral over the inverse scale")

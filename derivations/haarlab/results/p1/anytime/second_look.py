@@ -44,7 +44,7 @@ def second_look(kappa: float = 200, digits: int = 25) -> SecondLook:
     _require(kappa)
     with precision(_bits(digits)):
         k = arb(kappa)
-        a, b = (_root(k, *ends, digits + 2) for ends in ((1e-3, 1), (1, 10)))
+        a, b = _root(k, 1e-3, 1, digits + 2), _root(k, 1, 10, digits + 2)
 
         def gain(x: acb, analytic: bool) -> acb:  # entire in x, so the flag asks nothing
             return (_f(x, k) - 1) * (-x * x / 2).exp() / (2 * arb.pi()).sqrt()

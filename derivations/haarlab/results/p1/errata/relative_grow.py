@@ -27,9 +27,10 @@ def chance_of_plus(effect: Fraction) -> arb:
 
 def sign_growth(effect: Fraction, delta: Fraction) -> arb:
     """E log T for the ratio of δ against 0, when the true effect size is `effect`."""
-    return sum(
+    plus, minus = (
         chance_of_plus(sign * effect) * (2 * chance_of_plus(sign * delta)).log() for sign in (1, -1)
     )
+    return plus + minus
 
 
 def worst_regret(delta: Fraction, knows_scale: bool) -> arb:

@@ -105,7 +105,12 @@ def found_by_optimiser(trial: Trial) -> Iterator[Evidence]:
     yield numeric(agreement("optimiser", "the best statistic", values, STATISTIC_DIGITS))
 
 
-@claim("composite.priors", P1("Corollary 9"), uses=(corollary_3.id, theorem_4.id))
+@claim(
+    "composite.priors",
+    P1("Corollary 9"),
+    uses=(corollary_3.id, theorem_4.id),
+    remark="The example that follows it in the preprint calls it Proposition 9.",
+)
 def corollary_9(trial: Trial) -> Iterator[Evidence]:
     """Fix a prior on δ under each hypothesis. If the mixtures meet the assumptions of Corollary 3,
     the Bayes factor of the maximal invariant (eq. 19) is GROW and relatively GROW for them."""
@@ -124,7 +129,7 @@ def fixed_priors(trial: Trial) -> Iterator[Evidence]:
             prior = random_law(list(laws), trial.rng)
             mixed.append(mixture(laws, prior))
             reduced.append(mixture({e: base.reduced(base.family(laws[e])) for e in laws}, prior))
-        problem, bayes = Problem(base.group, *mixed), ratio(reduced[1], reduced[0])
+        problem, bayes = Problem(base.group, mixed[0], mixed[1]), ratio(reduced[1], reduced[0])
         at_samples = {x: bayes[m] for x, m in problem.invariant.items()}
         equal.append((str(problem), at_samples == problem.statistic))
         q, p = (

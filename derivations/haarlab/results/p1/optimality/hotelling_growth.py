@@ -18,7 +18,7 @@ from haarlab_numerics.oracles.growth import Array
 
 @dataclass(frozen=True)
 class Plane:
-    """Statistics are arrays of values at the nodes `y`. The ratios come from the closed forms."""
+    """A statistic is its values at the nodes of `law`. The ratios come from the closed forms."""
 
     n: int
     gamma: float

@@ -103,15 +103,13 @@ def inner_bound(trial: Trial) -> Iterator[Evidence]:
         upper, lower = (normal_cdf(effect - arb(end).exp()) for end in (low, high))
         return (upper - lower) / normal_cdf(arb(effect))
 
-    outcomes = []
+    outcomes, cases = [], itertools.product(EFFECTS, (0.5, 3), (0.25, 1, 2), (-1, 0, 1))
     with precision(_BITS):
-        for effect, n, wide, place in itertools.product(
-            EFFECTS, (0.5, 3), (0.25, 1, 2), (-1, 0, 1)
-        ):
-            ends = (place * n - n - wide, place * n + n + wide)
-            found = between(*ends, effect) / between(*ends, 0)
-            name = f"δ m = {effect}, N to ±{n}, L to ±{wide}, log h = {place * n}"
-            outcomes.append((name, is_below(found, 1 / between(-wide, wide, 0))))
+        for effect, end_n, end_l, place in cases:
+            log_h, end = place * end_n, end_n + end_l
+            top, bottom = (between(log_h - end, log_h + end, each) for each in (effect, 0))
+            name = f"δ m = {effect}, N to ±{end_n}, L to ±{end_l}, log h = {log_h}"
+            outcomes.append((name, is_below(top / bottom, 1 / between(-end_l, end_l, 0))))
     yield instances("on the scale group, in balls", outcomes)
 
 
@@ -128,9 +126,9 @@ def posterior_bound(trial: Trial) -> Iterator[Evidence]:
     one observation."""
 
     def bound_holds(prior: Law, q: Mapping[object, arb], p: Mapping[object, arb]) -> bool | None:
-        top, bottom = (sum(ball(w) * each[g] for g, w in prior.items()) for each in (q, p))
+        top, bottom = (arb(sum(ball(w) * law[g] for g, w in prior.items())) for law in (q, p))
         posterior_mean = sum(ball(w) * q[g] / top * (q[g] / p[g]).log() for g, w in prior.items())
-        return is_below((top / bottom).log(), posterior_mean)
+        return is_below((top / bottom).log(), arb(posterior_mean))
 
     outcomes = []
     for name, group, q, p in _conditional_laws(trial):

@@ -65,7 +65,8 @@ def for_a_normal_prior() -> Identity:
     "no mean. P1 therefore does not claim optimality for that prior.",
 )
 def normal_prior(proof: Derivation) -> Derivation:
-    """The same holds for a normal prior of variance v on the effect size, against a zero effect."""
+    """In the t-test with a normal prior of variance v on the effect size, against a zero effect,
+    the log likelihood ratio of the raw data has a finite second moment."""
     return proof.then(known_integral(), "moments of a normal law").then(simplify())
 
 

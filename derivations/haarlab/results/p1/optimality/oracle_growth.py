@@ -57,7 +57,7 @@ def null_mean(proof: Derivation) -> Derivation:
 
 @claim("optimality.relative.oracle-valid", P1("Theorem 4"), uses=(null_mean.id,))
 def valid(trial: Trial) -> Iterator[Evidence]:
-    """That mean is at most 1, so the ratio of N(δσ, σ²) to N(0, (1 + δ²) σ²) is an e-statistic."""
+    """The ratio of N(δσ, σ²) to N(0, (1 + δ²) σ²) is an e-statistic: √(ρ exp(1 - ρ)) ≤ 1."""
     mean = null_mean.identity.right
     slope = sp.factor(sp.diff(mean, rho))
     yield proved("the mean rises up to ρ = 1", at_least(slope), Domain(rho, where=[rho <= 1]))
