@@ -83,6 +83,19 @@ def test_what_sympy_cancels_must_have_had_a_value(left, right, proved):
     assert bool(attempt_proof(equation(left, right))) is proved
 
 
+def test_agreement_on_one_side_of_a_landmark_is_not_enough():
+    """Beyond 1000 the sum has too many terms, so nothing is known there."""
+    left = "Sum(1, (j, 1, 1 + 10^9*Max(n - 1000, 0)))"
+    found = search(equation(left, "1", {"n": "positive integer"}), 60)
+    assert found.status == "open"
+    assert "n = 1001" in found.reason
+
+
+def test_a_closed_derivative_has_no_false_pole():
+    symbols = {"n": "positive integer", "x": "real"}
+    assert search(equation("Derivative(x^n, x)", "n*x^(n-1)", symbols), 60).status == "numeric"
+
+
 def test_a_narrow_domain_is_found():
     where = ["100 < a < 100.001", "a < b < a + 0.00001"]
     assert search(equation("Abs(b-a)", "b-a", {"a": "real", "b": "real"}, where), 60).points

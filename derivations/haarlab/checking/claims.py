@@ -145,6 +145,8 @@ def _symbols_of(
     for symbol in sorted(set().union(*(item.free_symbols for item in objects)), key=str):
         if not isinstance(symbol, sp.Symbol) or symbol.is_real is False:
             raise InputError(f"{symbol} is not a real symbol.")
+        if not re.fullmatch(r"[\w\\{}^', ]+", symbol.name):
+            raise InputError(f"{symbol.name!r} cannot be the name of a symbol.")
         own = symbol if symbol.is_real else sp.Symbol(symbol.name, real=True)
         renamed[symbol] = declared.setdefault(symbol.name, own)
         # SymPy has already simplified by the symbol's own assumptions, so they cannot be dropped.

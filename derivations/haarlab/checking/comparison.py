@@ -53,7 +53,7 @@ class Comparer:
         self.sides = [Evaluator(side, compiler) for side in (equation.left, equation.right)]
         self.rigorous = all(side.root.rigorous for side in self.sides)
         #: The digits to work to. Later ones are for when terms cancel.
-        self.ladder = (50, 200, 800) if self.rigorous else (DIGITS + 1, 50, 100)
+        self.ladder: tuple[int, ...] = (50, 200, 800) if self.rigorous else (DIGITS + 1, 50, 100)
 
     def at(self, point: Point, seconds: float, ladder: tuple[int, ...] = ()) -> Outcome:
         """What one computation of each side shows."""

@@ -19,18 +19,22 @@ _HTML = """\
 <p><b style="color: {{ colours[claim.status] }}">{{ claim.status }}</b> <b>{{ claim.name }}</b></p>
 <table>
 <tr>
-<td></td><td style="text-align: left">{{ formula(claim.chain.expressions[0]) }}</td><td></td>
+<td></td>
+<td style="text-align: left">{{ mathml(latex(claim.chain.expressions[0])) | safe }}</td>
+<td></td>
 </tr>
 {% for step in claim.steps %}
 <tr>
-<td>=</td>
-<td style="text-align: left">{{ formula(claim.chain.expressions[step.number]) }}</td>
+<td style="padding: 0.4em">=</td>
 <td style="text-align: left">
+{{ mathml(latex(claim.chain.expressions[step.number])) | safe }}
+</td>
+<td style="text-align: left; padding: 0.4em 1.5em">
 <b style="color: {{ colours[step.status] }}">{{ step.status }}</b> {{ step.reason }}
 {% for line in findings(step) %}<br>{{ line }}{% endfor %}
 {% if step.status == "symbolic" %}
 <details><summary>Derivation</summary>
-{% for line in step.proof %}<div>{{ line.rule }}: \\({{ line.latex }}\\)</div>{% endfor %}
+{% for line in step.proof %}<div>{{ line.rule }}: {{ mathml(line.latex) | safe }}</div>{% endfor %}
 </details>
 {% endif %}
 </td>
@@ -72,9 +76,16 @@ def claims_html(claims: Sequence["CheckedClaim"], summary: str = "") -> str:
     import jinja2
 
     template = jinja2.Template(_HTML, autoescape=True, trim_blocks=True)
-    helpers = {"colours": _COLOURS, "findings": _findings, "formula": _formula}
+    helpers = {"colours": _COLOURS, "findings": _findings, "latex": _latex, "mathml": _mathml}
     return template.render(claims=claims, summary=summary, **helpers)
 
 
-def _formula(expression: sp.Expr) -> str:
-    return rf"\(\displaystyle {sp.latex(expression, order='none')}\)"
+def _latex(expression: sp.Expr) -> str:
+    return sp.latex(expression, order="none")
+
+
+def _mathml(latex: str) -> str:
+    """Safe in HTML: the only text of users' in it is symbols' names, which are checked."""
+    from latex2mathml.converter import convert
+
+    return convert(rf"\displaystyle {latex}")

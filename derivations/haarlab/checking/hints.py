@@ -135,9 +135,9 @@ def _part_of_domain(
             inside = extreme(good, key=lambda point: point[symbol])
             if beyond := [value for value in failed if side * (value - inside[symbol]) > 0]:
                 outside = min(beyond, key=lambda value: side * value)
-                if not (edge := _edge(comparer, region, inside, symbol, outside, deadline)):
+                if not (found := _edge(comparer, region, inside, symbol, outside, deadline)):
                     return None
-                bounds.append((side, *edge))
+                bounds.append((side, *found))
         if len(bounds) == 2:
             (_, low, low_closed), (_, high, high_closed) = bounds
             return _only(f"{low} {'<≤'[low_closed]} {symbol} {'<≤'[high_closed]} {high}")
@@ -189,15 +189,13 @@ def _edge(
     for turn in range(16):
         edge, grain = _roundest(held, outside)
         gap = abs(outside - held)
-        if gap <= 1 if symbol.is_integer else 100 * gap < min(grain, 1):
+        if (gap <= 1) if symbol.is_integer else (100 * gap < grain and 100 * gap < 1):
             break
-        if edge in (held, outside):  # See whether the round number is the edge.
-            other = held + outside - edge
-            near = edge + (other - edge) / gap * (
-                1 if symbol.is_integer else min(grain, 1, gap) / 128
-            )
-            halfway = _roundest((3 * held + outside) / 4, (held + 3 * outside) / 4)[0]
-            edge = halfway if turn % 2 else near
+        if edge in (held, outside) and turn % 2:
+            edge = _roundest((3 * held + outside) / 4, (held + 3 * outside) / 4)[0]
+        elif edge in (held, outside):  # A look just beside the round number may settle it.
+            step = Fraction(1) if symbol.is_integer else min(grain, Fraction(1), gap) / 128
+            edge += step if edge == min(held, outside) else -step
         point = inside | {symbol: Fraction(round(edge)) if symbol.is_integer else edge}
         if time.process_time() > deadline:
             break
@@ -229,7 +227,7 @@ def _is_faint(outcome: Outcome) -> bool:
 
 def _roundest(first: Fraction, second: Fraction) -> tuple[Fraction, Fraction]:
     """The number with the fewest digits from one to the other, and its last digit's unit."""
-    low, high = sorted((first, second))
+    low, high = min(first, second), max(first, second)
     grain = Fraction(10) ** len(str(int(max(-low, high))))
     while not low <= (value := round((low + high) / 2 / grain) * grain) <= high:
         grain /= 10

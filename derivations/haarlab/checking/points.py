@@ -62,10 +62,11 @@ class Region:
         with precision(200):
             for node in self.conditions:
                 truth = node.value(_scope(point))
+                holds = truth == 1
                 if not truth.is_finite():  # On an edge, only exact arithmetic can tell.
                     with suppress(TypeError):
-                        truth = evaluated(node.expression).subs(point) is sp.true
-                if truth != 1:
+                        holds = evaluated(node.expression).subs(point) is sp.true
+                if not holds:
                     violated.append(node.expression)
         return violated
 
@@ -112,15 +113,30 @@ class Region:
                 for value in self.around(self.whole, symbol, point) if turn < 9 else ():
                     yield from self._inside(point | {symbol: value}, symbol)
 
-    def around(self, part: sp.Basic, symbol: sp.Symbol, point: Point) -> list[Fraction]:
-        """The landmarks of `part` in one symbol, and values beside and between them."""
+    def marks(self, part: sp.Basic, symbol: sp.Symbol, point: Point) -> list[Fraction]:
+        """The landmarks of `part` in one symbol, with the others held at the point."""
         found: set[Fraction] = set()
         with precision(200), suppress(NoValue):
             for reach in (arb.pos_inf(), 13):  # A periodic function is searched near 0 only.
                 ends = Place.exactly(-reach), Place.exactly(reach)
                 places = self._landmarks(part, symbol).between(_scope(point), *ends)
                 found.update(_rational(place.near) for place in places)
-        marks = sorted(sorted(found, key=abs)[:MAX_LANDMARKS])
+        return sorted(sorted(found, key=abs)[:MAX_LANDMARKS])
+
+    def is_covered(self, point: Point, others: list[Point]) -> bool:
+        """Whether each coordinate has one of the others' on its side of 0, ±1 and each landmark."""
+        for symbol, value in point.items():
+            walls = [*map(Fraction, (-1, 0, 1)), *self.marks(self.whole, symbol, point)]
+            sides = (
+                all(value == w or (value - w) * (p[symbol] - w) > 0 for w in walls) for p in others
+            )
+            if not any(sides):
+                return False
+        return True
+
+    def around(self, part: sp.Basic, symbol: sp.Symbol, point: Point) -> list[Fraction]:
+        """The landmarks, and values beside and between them."""
+        marks = self.marks(part, symbol, point)
         if symbol.is_integer:
             return list(dict.fromkeys(Fraction(round(m) + k) for m in marks for k in (0, 1, -1)))
         values = [*marks, *(_between(a, b) for a, b in pairwise(marks))]

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import sympy as sp
 
 from haarlab.checking.claims import Equation
-from haarlab.numeric.evaluation import WITH_POLES
 from haarlab.proof import Status
 from haarlab.proof.rule import require_defined
 from haarlab.prover import prove
@@ -53,8 +52,7 @@ def _lost(part: sp.Basic, built: sp.Expr) -> Iterator[sp.Expr | None]:
         return
     if isinstance(part, sp.Function | sp.Pow) and part.free_symbols:
         whole = evaluated(part)
-        rewritten = whole.func is not part.func and isinstance(part, WITH_POLES)
-        if rewritten or not built.has(whole):
+        if whole.is_Atom or not built.has(whole):
             yield literal(part.func, *map(evaluated, part.args))
     for argument in part.args:
         yield from _lost(argument, built)

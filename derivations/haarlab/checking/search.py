@@ -3,7 +3,6 @@
 import time
 from collections.abc import Iterable
 from dataclasses import dataclass
-from fractions import Fraction
 
 import sympy as sp
 
@@ -72,8 +71,8 @@ class _Searcher:
         return time.process_time() - self.began
 
     def run(self) -> Search:
-        complete = self._try(self.region.essential(), self.seconds, patience=2.0)
-        essential = list(self.outcomes.values())
+        essential = list(self.region.essential())
+        self._try(essential, self.seconds, patience=2.0)
         if not essential:
             reason = "No point was found that satisfies `where`. The domain may be empty."
             return Search(Status.OPEN, reason, self.method, objects=True)
@@ -83,15 +82,15 @@ class _Searcher:
             self._look_closer()
         if self.failure:
             return self._refutation(self.failure)
-        return self._exact_refutation() or self._agreement(essential, complete)
+        return self._exact_refutation() or self._agreement(essential)
 
-    def _try(self, points: Iterable[Point], until: float, patience: float) -> bool:
-        """Compare at the points until the time is spent. Says whether all were reached."""
+    def _try(self, points: Iterable[Point], until: float, patience: float) -> None:
+        """Compare at the points until the time is spent."""
         for point in points:
             if tuple(point.values()) in self.outcomes:
                 continue
             if self.spent > until or (self.failure and self.spent > self.failed_at + HINT_SECONDS):
-                return False
+                return
             allowed = max(patience, 4 * self.cost) if self.outcomes else self.seconds / 2
             if self.failure:
                 allowed = max(0.05, 2 * self.cost)
@@ -100,7 +99,6 @@ class _Searcher:
             if not self.cost and outcome.kind is not Kind.UNKNOWN:
                 self.cost = self.spent - before
             self._record(outcome)
-        return True
 
     def _record(self, outcome: Outcome) -> None:
         if outcome.fails and not self.failure:
@@ -120,7 +118,7 @@ class _Searcher:
             outcome = self.comparer.at(agreeing[0].point, until - self.spent, (digits,))
             if outcome.kind is Kind.DIFFER:
                 self.comparer.ladder = (digits,)
-                self.outcomes.clear()
+                self.outcomes.clear()  # What agreed to fewer digits says nothing now.
                 self._record(outcome)
                 self._try(self.region.essential(), self.seconds, patience=0.1)
             elif outcome.kind is Kind.AGREE:
@@ -158,7 +156,21 @@ class _Searcher:
         hint = hint_for(self.comparer, self.region, list(self.outcomes.values()), seconds)
         return Search(Status.REFUTED, reason, self.method, _witness(failure), hint, objects=True)
 
-    def _agreement(self, essential: list[Outcome], complete: bool) -> Search:
+    def _gap(self, essential: list[Point], agreeing: list[Point]) -> str | None:
+        """Why agreement is not enough: undecided points are many, or fill a part of the domain."""
+        tried = [self.outcomes.get(tuple(point.values())) for point in essential]
+        unknown = [outcome for outcome in tried if outcome and outcome.kind is Kind.UNKNOWN]
+        too_many = 3 * len(unknown) > len(tried) - tried.count(None)
+        for outcome in unknown:
+            if too_many or not self.region.is_covered(outcome.point, agreeing):
+                return f"Not decided{_at(outcome.point)}: {_cause(outcome)}."
+        untried = [point for point, outcome in zip(essential, tried, strict=True) if not outcome]
+        covered = all(self.region.is_covered(point, agreeing) for point in untried)
+        if untried and (len(agreeing) < 4 or not covered):
+            return "Time ran out before enough points were tried."
+        return None
+
+    def _agreement(self, essential: list[Point]) -> Search:
         agreeing = self._of_kind(Kind.AGREE)
         if meaningless := self._of_kind(Kind.MEANINGLESS):
             hint = "The sides agree at other points: exclude this one with `where`."
@@ -171,13 +183,8 @@ class _Searcher:
                 f"The sides seem to differ{_at(doubtful[0].point)}, but that was not confirmed."
             )
             return Search(Status.OPEN, reason, self.method, objects=True)
-        unknown = [outcome for outcome in essential if outcome.kind is Kind.UNKNOWN]
-        if blind := _blind_spot(unknown, len(essential), agreeing):
-            return Search(
-                Status.OPEN, f"Not decided{_at(blind.point)}: {_cause(blind)}.", self.method
-            )
-        if not complete and len(agreeing) < 4:
-            return Search(Status.OPEN, "Time ran out before enough points were tried.", self.method)
+        if gap := self._gap(essential, [outcome.point for outcome in agreeing]):
+            return Search(Status.OPEN, gap, self.method)
 
         digits = min((o.digits for o in agreeing if o.digits is not None), default=None)
         reason = f"The sides agree to {digits} digits"
@@ -195,21 +202,6 @@ class _Searcher:
             reason += f"; {skipped} more could not be decided"
         points = tuple(_written(outcome.point) for outcome in agreeing)
         return Search(Status.NUMERIC, f"{reason}.", self.method, points=points, digits=digits)
-
-
-def _blind_spot(unknown: list[Outcome], tried: int, agreeing: list[Outcome]) -> Outcome | None:
-    """An undecided point that stands for a whole part of the domain, or for too much of it."""
-    if 3 * len(unknown) > tried:
-        return unknown[0]
-    for outcome in unknown:
-        for symbol, value in outcome.point.items():
-            if value and not any(_same_part(value, other.point[symbol]) for other in agreeing):
-                return outcome
-    return None
-
-
-def _same_part(first: Fraction, second: Fraction) -> bool:
-    return first * second > 0 and (abs(first) - 1) * (abs(second) - 1) >= 0
 
 
 def _cause(outcome: Outcome) -> str:

@@ -92,7 +92,7 @@ class Compiler:
     def _derivative(self, part: sp.Derivative) -> Node:
         body, *inner, (variable, order) = part.args
         if not body.has(*_NOT_SMOOTH) and all(n.is_Integer for _, n in part.args[1:]):
-            closed = evaluated(part).doit()
+            closed = sp.powsimp(evaluated(part).doit())  # SymPy leaves n x^n / x, which fails at 0.
             if not closed.has(sp.Derivative, sp.Subs):
                 with suppress(Undecided):
                     # Where the function has no value, its derivative has none.
@@ -129,7 +129,8 @@ def _separated(inner: sp.Integral, outer: sp.Symbol) -> sp.Expr:
 
     Only factors that cannot vanish on an interval move, so no divergence appears or goes.
     """
-    outside, inside = [], []
+    outside: list[sp.Expr] = []
+    inside: list[sp.Expr] = []
     for factor in _factors(inner.function, outer, inner.variables):
         movable = factor.has(outer) and not factor.has(*inner.variables, *_NOT_SMOOTH)
         (outside if movable else inside).append(factor)

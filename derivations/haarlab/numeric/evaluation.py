@@ -20,7 +20,7 @@ from haarlab_numerics.ball.precision import turn
 
 # Where one of these has no finite ball at any precision, it has a pole. Elsewhere Arb may
 # merely have given up.
-WITH_POLES = (
+_WITH_POLES = (
     *(sp.Pow, sp.log, sp.tan, sp.cot, sp.sec, sp.csc, sp.coth, sp.csch, sp.atanh),
     *(sp.gamma, sp.loggamma, sp.factorial, sp.digamma, sp.trigamma, sp.zeta),
 )
@@ -140,7 +140,7 @@ def _diagnosis(node: Node, scope: Scope) -> Undefined | Undecided:
         if not part.value(scope).is_finite():
             return _diagnosis(part, scope)
     moderate = all(abs(part.value(scope)) < arb(10) ** 30 for part in parts)
-    if isinstance(node, Call) and isinstance(node.expression, WITH_POLES) and moderate:
+    if isinstance(node, Call) and isinstance(node.expression, _WITH_POLES) and moderate:
         return Undefined(f"{node.expression} is undefined")
     if isinstance(node, Cases) and not parts:
         return Undefined(f"no case of {node.expression} applies")

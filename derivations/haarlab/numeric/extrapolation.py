@@ -54,7 +54,7 @@ def _levin(terms: list[acb], sums: list[acb], first: int) -> acb:
         (-1) ** j * math.comb(order, j) * arb(first + j) ** (order - 2) / term
         for j, term in enumerate(terms)
     ]
-    return sum(w * s for w, s in zip(weights, sums, strict=True)) / sum(weights)
+    return sum((w * s for w, s in zip(weights, sums, strict=True)), ZERO) / sum(weights, ZERO)
 
 
 def _require_convergence(terms: list[acb], first: int) -> None:
@@ -66,7 +66,8 @@ def _require_convergence(terms: list[acb], first: int) -> None:
 
     def at_infinity(skipped: int) -> arb:
         known = list(zip(places, rates, strict=True))[skipped:]
-        return sum(r * math.prod(q / (q - p) for q, _ in known if q is not p) for p, r in known)
+        shares = (r * math.prod(q / (q - p) for q, _ in known if q is not p) for p, r in known)
+        return sum(shares, arb(0))
 
     rate = at_infinity(0)
     doubt = 10 * abs(rate - at_infinity(2))

@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Callable
-from functools import reduce
+from functools import partial, reduce
 from typing import Any
 
 import sympy as sp
@@ -156,7 +156,7 @@ FUNCTIONS: dict[Any, Callable[..., acb]] = {
     sp.elliptic_k: acb.elliptic_k,
     sp.elliptic_e: lambda *m: m[0].elliptic_e() if len(m) == 1 else acb.elliptic_e_inc(*m),
     sp.betainc: _betainc,
-    sp.betainc_regularized: lambda *values: _betainc(*values, 1),
+    sp.betainc_regularized: partial(_betainc, regularized=1),
     incomplete_beta: lambda a, b, x: x.beta_lower(a, b, 1),
     sp.lowergamma: _argument_last(acb.gamma_lower),
     sp.uppergamma: _argument_last(acb.gamma_upper),

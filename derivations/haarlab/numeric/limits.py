@@ -36,10 +36,10 @@ class Derivative(Node):
 
     def value(self, scope: Scope) -> acb:
         body, count, variable = self.parts
-        order = count.value(scope).real.unique_fmpz()
-        if order is None or not 0 <= order <= MAX_ORDER:
+        whole = count.value(scope).real.unique_fmpz()
+        if whole is None or not 0 <= whole <= MAX_ORDER:
             raise Undecided(f"the order of a derivative must be from 0 to {MAX_ORDER}")
-        order = int(order)
+        order = int(whole)
         step_bits = scope.bits // ACCURACY + (11 if scope.second_opinion else 6)
         lost_bits = order * (step_bits + 2) + 8
         inner = scope.finer(math.ceil(lost_bits / math.log2(10)))

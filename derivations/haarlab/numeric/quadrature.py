@@ -27,7 +27,7 @@ def integrate(sample: Sampler, cuts: Sequence[Place], find: Finder | None = None
         scope.check_time()
         mass = sum(cell.mass for cell in cells)
         error = sum(cell.error for cell in cells)
-        total = sum(cell.value for cell in cells)
+        total = sum((cell.value for cell in cells), acb(0))
         if not error > mass * scope.tolerance + 4 * total.rad():
             return widened(total, error + mass * scope.tolerance / 16)
         worst = max(cells, key=lambda cell: cell.error)

@@ -48,6 +48,15 @@ def _negative(value: sp.Expr) -> sp.Expr:
     return literal(sp.Mul, *((-first,) if first.is_Rational else (-1, first)), *rest)
 
 
+def _product(first: sp.Expr, second: sp.Expr, *rest: sp.Expr) -> sp.Expr:
+    """Tidied only where nothing can be lost, so that 1/2 and 1/p print as they were typed."""
+    divides = second.is_Pow and second.exp == -1
+    if divides and first.is_Integer and second.base.is_Integer and second.base != 0:
+        return literal(sp.Mul, sp.Rational(first, second.base), *rest)
+    leading = () if divides and first == 1 else sp.Mul.make_args(first)
+    return literal(sp.Mul, *leading, second, *rest)
+
+
 class _Builder:
     def __init__(self, text: str) -> None:
         self.text = text
@@ -87,7 +96,9 @@ class _Builder:
                 return _negative(parts[0])
             case "invert":
                 return literal(sp.Pow, parts[0], -1)
-        return literal({"add": sp.Add, "multiply": sp.Mul, "power": sp.Pow}[tree.kind], *parts)
+            case "multiply":
+                return _product(*parts)
+        return literal(sp.Add if tree.kind == "add" else sp.Pow, *parts)
 
     def number(self, tree: Syntax) -> sp.Expr:
         exponent = tree.text.lower().partition("e")[2]
