@@ -12,7 +12,7 @@ from haarlab.proof.algebra import assume
 from haarlab.proof.binders import replace
 from haarlab.proof.definedness import Understood, assumptions_about
 from haarlab.proof.facts import Facts
-from haarlab.proof.matrices import PositiveDefinite, Triangular
+from haarlab.proof.matrices import NonzeroEntries, PositiveDefinite, PositiveEntries, Triangular
 
 Point = dict[sp.Basic, Any]
 Span = tuple[float, float]
@@ -110,7 +110,8 @@ def kind_of(symbol: sp.Basic) -> str:
     if isinstance(symbol, PositiveDefinite):
         return "positive definite"
     if symbol.is_Matrix:
-        return f"real, {symbol.rows} by {symbol.cols}"
+        entries = {PositiveEntries: "positive", NonzeroEntries: "nonzero"}.get(type(symbol), "real")
+        return f"{entries}, {symbol.rows} by {symbol.cols}"
     signs = ("positive", "negative", "nonnegative", "nonpositive", "nonzero")
     sign = next((name for name in signs if getattr(symbol, f"is_{name}")), "")
     return f"{sign} integer".strip() if symbol.is_integer else sign or "real"

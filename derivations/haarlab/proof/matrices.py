@@ -8,6 +8,14 @@ from typing import Any
 import sympy as sp
 
 
+class NonzeroEntries(sp.MatrixSymbol):
+    """A real matrix with no entry that is 0."""
+
+
+class PositiveEntries(NonzeroEntries):
+    """A matrix whose entries are all positive."""
+
+
 class Triangular(sp.MatrixSymbol):
     """A square lower-triangular matrix with a positive diagonal."""
 
@@ -73,7 +81,12 @@ class Entry(_Scalar):
 
     def _eval_is_extended_positive(self) -> bool | None:
         matrix, row, column = self.args
+        if isinstance(matrix, PositiveEntries):
+            return True
         return True if row == column and isinstance(matrix, Triangular | Cholesky) else None
+
+    def _eval_is_zero(self) -> bool | None:
+        return False if isinstance(self.args[0], NonzeroEntries) else None
 
     @property
     def indices(self) -> tuple[sp.Expr, ...]:

@@ -1,0 +1,146 @@
+"""Logarithms of formulas, arranged so that no part overflows, underflows or cancels needlessly."""
+
+from functools import reduce
+
+import sympy as sp
+
+# Functions that haarlab_numerics.models.special supplies.
+choose, log_add, log_gamma, log_erfc, log_besselk, log_besseli = sp.symbols(
+    "choose log_add log_gamma log_erfc log_besselk log_besseli", cls=sp.Function, real=True
+)
+_LOG_TWO = sp.log(2)
+
+
+def log_of_closed_form(value: sp.Expr) -> sp.Expr:
+    """log |value|, as one term for each factor."""
+    if value.is_Mul:
+        return sp.Add(*map(log_of_closed_form, value.args))
+    if isinstance(value, sp.exp):
+        return value.args[0]
+    if value.is_Pow:
+        return value.exp * log_of_closed_form(value.base)
+    if isinstance(value, sp.gamma):
+        return log_gamma(*value.args)
+    if isinstance(value, sp.factorial):
+        return log_gamma(value.args[0] + 1)
+    if isinstance(value, sp.besselk):
+        return log_besselk(*value.args)
+    return sp.log(abs(value), evaluate=value.is_Number)
+
+
+def log_of_density(value: sp.Expr) -> sp.Expr:
+    """log |value| for float64, where even a factor may be far outside the range of floats."""
+    log = log_of_density
+    match value:
+        case sp.Mul():
+            return sp.Add(*map(log, value.args))
+        case sp.exp(args=(exponent,)):
+            return exponent
+        case sp.Pow(base=base, exp=power):
+            return power * log(base)
+        case sp.Abs(args=(inner,)):
+            return log(inner)
+        case sp.Piecewise():
+            return _as_choice([(log(part) if part else -sp.oo, when) for part, when in value.args])
+        case sp.gamma(args=(z,)):
+            return log_gamma(z)
+        case sp.factorial(args=(z,)):
+            return log_gamma(z + 1)
+        case sp.beta(args=(a, b)):
+            return log_gamma(a) + log_gamma(b) - log_gamma(a + b)
+        case sp.cosh(args=(z,)):
+            return log_add(z, -z) - _LOG_TWO
+        case sp.sech(args=(z,)):
+            return _LOG_TWO - log_add(z, -z)
+        case sp.sinh(args=(z,)):
+            return abs(z) + _log_expm1(-2 * abs(z)) - _LOG_TWO
+        case sp.erfc(args=(z,)):
+            return log_erfc(z)
+        case sp.besselk():
+            return log_besselk(*value.args)
+        case sp.besseli():
+            return log_besseli(*value.args)
+        case sp.Add():
+            return _log_of_sum(value)
+    return sp.log(abs(value))
+
+
+def _log_expm1(z: sp.Expr) -> sp.Expr:
+    return sp.Max(z, 0) + sp.log(-sp.Function("expm1")(-abs(z)))
+
+
+def _log_of_sum(value: sp.Expr) -> sp.Expr:
+    if (common := sp.factor_terms(value)).is_Mul and not common.has(sp.Piecewise):
+        return log_of_density(common)
+    constant, rest = value.as_coeff_Add()
+    factor, part = rest.as_coeff_Mul()
+    if constant and abs(factor) == abs(constant):
+        sign, size = factor / constant, sp.log(abs(constant))
+        if isinstance(part, sp.erf):
+            return size + log_erfc(-sign * part.args[0])
+        if isinstance(part, sp.tanh):
+            return size + _LOG_TWO - log_add(0, -2 * sign * part.args[0])
+        if isinstance(part, sp.exp) and sign < 0:
+            return size + _log_expm1(*part.args)
+    if isinstance(part, sp.erfc) and constant == -2 * factor:
+        return sp.log(abs(factor)) + log_erfc(-part.args[0])
+    if all(term.is_nonnegative for term in value.args):
+        return reduce(log_add, map(log_of_density, value.args))
+    # Where a weight's sign is not known, as in 1 - p, it is looked at when the code runs.
+    sizes = reduce(log_add, map(log_of_density, value.args))
+    weights = [
+        sp.Mul(*(f for f in sp.Mul.make_args(t) if not f.is_nonnegative)) for t in value.args
+    ]
+    if any(weight.is_negative for weight in weights):
+        return sp.log(abs(value))
+    return choose(-sp.Min(*weights), sp.log(abs(value)), sizes)
+
+
+def without_cases(formula: sp.Expr) -> sp.Expr:
+    """The same formula in functions that the generator can print."""
+    spellings = {
+        sp.Piecewise: lambda *cases: _as_choice([case.args for case in cases]),
+        sp.Heaviside: lambda z, *_: (1 + sp.sign(z)) / 2,
+        sp.sech: lambda z: 1 / sp.cosh(z),
+        sp.csch: lambda z: 1 / sp.sinh(z),
+        sp.coth: lambda z: 1 / sp.tanh(z),
+        sp.sec: lambda z: 1 / sp.cos(z),
+        sp.csc: lambda z: 1 / sp.sin(z),
+        sp.cot: lambda z: 1 / sp.tan(z),
+        sp.factorial: lambda z: sp.gamma(z + 1),
+        sp.beta: lambda a, b: sp.exp(log_gamma(a) + log_gamma(b) - log_gamma(a + b)),
+    }
+    for function, spelling in spellings.items():
+        formula = formula.replace(function, spelling)
+    return formula
+
+
+def switches(formula: sp.Expr, x: sp.Symbol) -> tuple[sp.Expr, ...]:
+    """What changes sign where a formula without cases has a kink or a jump."""
+    found = {node.args[0] for node in formula.atoms(sp.Abs, sp.sign, choose)}
+    found |= {a - node.args[0] for node in formula.atoms(sp.Max, sp.Min) for a in node.args[1:]}
+    return tuple(sorted((each for each in found if each.has(x)), key=sp.default_sort_key))
+
+
+def _as_choice(cases: list[tuple[sp.Expr, sp.Basic]]) -> sp.Expr:
+    chosen = -sp.oo
+    for value, condition in reversed(cases):
+        chosen = _if(condition, value, chosen)
+    return chosen
+
+
+def _if(condition: sp.Basic, then: sp.Expr, otherwise: sp.Expr) -> sp.Expr:
+    match condition:
+        case sp.And(args=(first, *others)):
+            return _if(first, _if(sp.And(*others), then, otherwise), otherwise)
+        case sp.Or(args=(first, *others)):
+            return _if(first, then, _if(sp.Or(*others), then, otherwise))
+        case sp.Gt() | sp.Lt():
+            return choose(condition.gts - condition.lts, then, otherwise)
+        case sp.Ge() | sp.Le():
+            return choose(condition.lts - condition.gts, otherwise, then)
+        case sp.Ne():
+            return choose(abs(condition.lhs - condition.rhs), then, otherwise)
+        case sp.Eq():
+            return choose(abs(condition.lhs - condition.rhs), otherwise, then)
+    return then if condition else otherwise

@@ -1,0 +1,148 @@
+"""What `derive` returns: it prints, renders in a notebook, evaluates, and turns into files."""
+
+import math
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import sympy as sp
+from sympy.printing.str import StrPrinter
+
+from haarlab.errors import InputError
+from haarlab.files import write_text
+from haarlab.models.model import Model
+from haarlab.models.modules import load
+from haarlab.proof import CrossCheck, Derivation, Finding, Status, Verdict
+from haarlab.proof.crosscheck import Z_LIMIT
+from haarlab.report.text import verdict_text
+from haarlab_numerics.models import Value
+
+
+@dataclass(frozen=True, repr=False)
+class DerivedModel:
+    """The verdicts on a model's premises and on its ratio, with log e if data were given."""
+
+    model: Model
+    premises: Verdict
+    ratio: Verdict | None = None  # None if a premise is refuted
+    source: str | None = None  # of the evaluator module
+    value: Value | None = None
+    no_value: str = ""  # why data gave none
+
+    @property
+    def verdicts(self) -> list[Verdict]:
+        return [self.premises, *filter(None, [self.ratio])]
+
+    @property
+    def deciding(self) -> Verdict:
+        """The ratio's verdict, unless a premise is open or refuted."""
+        is_doubtful = self.premises.status in (Status.OPEN, Status.REFUTED)
+        return self.premises if is_doubtful or self.ratio is None else self.ratio
+
+    @property
+    def status(self) -> Status:
+        return Status.OPEN if self.no_value else self.deciding.status
+
+    @property
+    def checks(self) -> tuple[CrossCheck, ...]:
+        return self.ratio.checks if self.ratio else ()
+
+    @property
+    def failed(self) -> bool:
+        """Whether something came out wrong. A check that found no point, or is weak, did not."""
+        disagreeing = (c for c in self.checks if not c.passed and c.rows)
+        is_wrong = any(c.z is None or abs(c.z) > Z_LIMIT for c in disagreeing)
+        return is_wrong or self.status is Status.REFUTED
+
+    @property
+    def formula(self) -> sp.Expr | None:
+        """The e-statistic in the sizes, the parameters and `sums`, if it has a closed form."""
+        return self.ratio.identity.right if self.ratio and self.ratio.identity else None
+
+    @property
+    def sums(self) -> dict[sp.Basic, sp.Expr]:
+        return dict(self.ratio.identity.names) if self.ratio and self.ratio.identity else {}
+
+    @property
+    def log_e(self) -> float | None:
+        return None if self.value is None else float(self.value)
+
+    def evaluate(self, *samples: Any, digits: int = 15, **parameters: Any) -> Value:
+        """log e on further data, without deriving again."""
+        return load(self.module())(samples, self.model.read_values(parameters), digits)
+
+    def module(self) -> str:
+        """The text of an evaluator that runs without SymPy."""
+        if self.source is None or self.failed:
+            raise InputError(f"There is no evaluator, as {self.deciding.reason}.")
+        return self.source
+
+    def latex(self) -> str:
+        """A document for pdflatex."""
+        from haarlab.report.pages import ledger_document
+
+        return ledger_document(self.verdicts)
+
+    def write_module(self, path: str | Path) -> None:
+        write_text(path, self.module())
+
+    def write_latex(self, path: str | Path) -> None:
+        write_text(path, self.latex())
+
+    def as_json(self) -> dict[str, Any]:
+        value, findings = self.value, [f for f in self.premises.evidence if isinstance(f, Finding)]
+        proofs = [p for v in self.verdicts for p in v.evidence if isinstance(p, Derivation)]
+        return {
+            "model": self.model.name,
+            "status": str(self.status),
+            "reason": self.no_value or self.deciding.reason,
+            "witness": self.premises.witness,
+            "formula": None if self.formula is None else _Spelling().doprint(self.formula),
+            "sums": {str(name): _Spelling().doprint(each) for name, each in self.sums.items()},
+            # JSON has no infinity, so a value past the floats stays text.
+            "log_e": value and (float(value) if math.isfinite(float(value)) else value.text),
+            "log_e_text": value and value.text,
+            "digits": value and value.digits,
+            "error": value and f"{value.error:.1e}",
+            "method": value and value.method,
+            "premises": [{"status": str(f.status), "summary": f.summary} for f in findings],
+            "rules": [step.rule for proof in proofs for step in proof.steps],
+            "checks": [
+                {"method": c.method, "passed": c.passed, "what": c.what, "detail": c.detail}
+                for c in self.checks
+            ],
+        }
+
+    @property
+    def value_text(self) -> str:
+        if self.value is None:
+            return self.no_value and f"log e: no value. {self.no_value}"
+        if self.value.method == "closed form":
+            return f"log e = {self.value.text}  (closed form, correctly rounded)"
+        accuracy = f"{self.value.digits} digits, estimated error {self.value.error:.0e}"
+        return f"log e = {self.value.text}  (quadrature, {accuracy})"
+
+    def __repr__(self) -> str:
+        return "\n\n".join(filter(None, [*map(verdict_text, self.verdicts), self.value_text]))
+
+    def _repr_html_(self) -> str:
+        from markupsafe import escape
+
+        from haarlab.report.pages import ledger_page
+
+        # A frame keeps the page's style sheet away from the notebook's.
+        page = escape(ledger_page(self.verdicts))
+        frame = f'<iframe srcdoc="{page}" style="width: 100%; height: 36em; border: 0"></iframe>'
+        return f"<p><b>{self.status}</b> {escape(self.value_text)}</p>{frame}"
+
+
+class _Spelling(StrPrinter):
+    """SymPy's spelling, with x[i] for an observation."""
+
+    def _print_Entry(self, node: sp.Basic) -> str:
+        return f"{node.args[0]}[{node.args[1]}]"
+
+    def _print(self, node: Any, **options: Any) -> str:
+        if type(node).__name__ == "log_chi_mgf":
+            return f"log_chi_mgf({self.stringify(node.args, ', ')})"
+        return super()._print(node, **options)

@@ -1,0 +1,188 @@
+"""Haar integrals by quadrature in float64, from the densities alone, for many data sets at once."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from haarlab_numerics.models.law import LOG_REACH, Law, log_cosh
+from haarlab_numerics.models.panels import Array, Integrals, Panels, evenly, integrate, joined
+
+_BLOCK = 1 << 15  # numbers at a time, so that they stay in the cache
+_ROUGH = 0.1  # the tolerance that tells which scales matter
+_ROUGH_ANCHORS = 16
+
+
+class Sample(NamedTuple):
+    """One row a data set. Each observation is high + low, which keeps differences accurate."""
+
+    law: Law
+    high: Array
+    low: Array
+
+
+def over_scale(samples: Sequence[Sample], tolerance: float) -> Integrals:
+    """The integral against dσ/σ. The variable is log σ."""
+    size = sum(sample.high.shape[1] for sample in samples)
+
+    def height(panels: Panels, log_scale: Array) -> Array:
+        shrink = np.exp(-log_scale)[..., None]
+        logs = (s.law.log_density(s.high[panels.owner, None] * shrink) for s in samples)
+        return sum(log.sum(axis=-1) for log in logs) - size * log_scale
+
+    def kinks(panels: Panels) -> Array:
+        return np.log(np.hstack([s.high[panels.owner] / k for s in samples for k in s.law.kinks]))
+
+    logs = np.hstack([np.log(np.abs(s.high)) for s in samples])
+    typical = np.log(np.abs(np.concatenate([s.law.deciles for s in samples])))
+    return integrate(
+        _in_blocks(height, size),
+        _scales(logs, np.median(typical), tolerance),
+        np.full(len(logs), tolerance),
+        reach=_reach(logs),
+        noise=_noise(samples),
+        kinks=kinks if any(s.law.kinks.any() for s in samples) else None,
+    )[0]
+
+
+def over_location(samples: Sequence[Sample], tolerance: float) -> Integrals:
+    """The integral against dμ."""
+    rows = np.arange(len(samples[0].high))
+    return _Shifts(samples).integrals(rows, np.ones(len(rows)), np.full(len(rows), tolerance))
+
+
+def over_location_scale(blocks: Sequence[Sequence[Sample]], tolerance: float) -> Integrals:
+    """The integral against dσ/σ, and dμ for each block of samples that share a location."""
+    samples = [sample for block in blocks for sample in block]
+    shifts = [_Shifts(block) for block in blocks]
+    power = sum(each.size - 1 for each in shifts)
+    count = len(samples[0].high)
+    best, worst_error = np.full(count, -np.inf), np.full(count, -np.inf)
+
+    def inner(rows: Array, log_scale: Array, tolerances: Array) -> tuple[Array, Array]:
+        found = [each.integrals(rows, np.exp(-log_scale), tolerances) for each in shifts]
+        heights = sum(each.log for each in found) - power * log_scale
+        return heights, np.sum([each.error for each in found], axis=0)
+
+    def height(panels: Panels, nodes: Array) -> Array:
+        rows, log_scale = np.repeat(panels.owner, nodes.shape[1]), nodes.ravel()
+        heights, errors = inner(rows, log_scale, np.full(len(rows), _ROUGH))
+        np.fmax.at(best, rows, heights)
+        # The further a node lies below the best, the fewer digits it needs.
+        needed = tolerance / 2 * np.exp((best[rows] - heights) * 0.9)
+        if (again := needed < _ROUGH).any():
+            heights[again], errors[again] = inner(rows[again], log_scale[again], needed[again])
+        np.fmax.at(worst_error, rows, heights + np.log(errors))
+        return heights.reshape(nodes.shape)
+
+    logs = np.log(np.hstack([each.spacings() for each in shifts]))
+    start = _scales(logs, np.mean([np.log(s.law.width) for s in samples]), tolerance)
+    tolerances = np.full(count, tolerance)
+    found, _ = integrate(height, start, tolerances, reach=_reach(logs), noise=2 * _noise(samples))
+    return found._replace(error=found.error + np.exp(worst_error - best))
+
+
+class _Shifts:
+    """Integrals over a shared location, at given scales.
+
+    Some observations serve as anchors. Each has the locations that put it nearest to the peak of
+    its law, in a coordinate u that is linear close by and logarithmic far away.
+    """
+
+    def __init__(self, samples: Sequence[Sample]) -> None:
+        self.samples = samples
+        self.high, self.low = (np.hstack(part) for part in list(zip(*samples, strict=True))[1:])
+        sizes = [sample.high.shape[1] for sample in samples]
+        self.size = sum(sizes)
+        self.columns = [slice(end - n, end) for n, end in zip(sizes, np.cumsum(sizes), strict=True)]
+        self.centres = np.repeat([sample.law.centre for sample in samples], sizes)
+        self.width = min(sample.law.width for sample in samples)
+        self.has_kinks = any(sample.law.kinks.size for sample in samples)
+
+    def spacings(self) -> Array:
+        """Distances in each data set: the range, and those over half and a quarter of the data."""
+        ordered = np.sort(self.high, axis=1)
+        steps = {self.size - 1, max(self.size // 2, 1), max(self.size // 4, 1)} - {0}
+        return np.hstack([ordered[:, :0], *(ordered[:, k:] - ordered[:, :-k] for k in steps)])
+
+    def integrals(self, rows: Array, shrink: Array, tolerance: Array) -> Integrals:
+        """Over μ/σ, for data set rows[k] at σ = 1 / shrink[k]."""
+
+        def at_anchor(panels: Panels) -> Array:
+            row, anchor = rows[panels.owner, None], panels.anchor[:, None]
+            gaps = self._difference(row, np.arange(self.size), anchor)
+            return gaps * shrink[panels.owner, None] + self.centres[anchor]
+
+        def height(panels: Panels, u: Array) -> Array:
+            start, shift = at_anchor(panels)[:, None], self.width * np.sinh(u)[..., None]
+            total = log_cosh(u) + np.log(self.width)
+            for sample, columns in zip(self.samples, self.columns, strict=True):
+                total += sample.law.log_density(start[..., columns] - shift).sum(axis=-1)
+            return total
+
+        def kinks(panels: Panels) -> Array:
+            start, pairs = at_anchor(panels), zip(self.samples, self.columns, strict=True)
+            shifts = [start[:, columns] - k for sample, columns in pairs for k in sample.law.kinks]
+            return np.arcsinh(np.hstack(shifts) / self.width)
+
+        return integrate(
+            _in_blocks(height, self.size),
+            self._start(rows, shrink, is_rough=tolerance.min() >= _ROUGH),
+            tolerance,
+            reach=LOG_REACH,
+            noise=_noise(self.samples),
+            kinks=kinks if self.has_kinks else None,
+        )[0]
+
+    def _difference(self, row: Array, first: Array, second: Array) -> Array:
+        high, low = (part[row, first] - part[row, second] for part in (self.high, self.low))
+        return high + low
+
+    def _start(self, rows: Array, shrink: Array, is_rough: bool) -> Panels:
+        def gap(owner: Array, first: Array, second: Array) -> Array:
+            apart = self._difference(rows[owner], second, first) * shrink[owner]
+            return (apart - (self.centres[second] - self.centres[first])) / self.width
+
+        order = np.argsort(self.high[rows] * shrink[:, None] - self.centres, axis=1, kind="stable")
+        if is_rough and self.size > _ROUGH_ANCHORS:
+            order = order[:, np.linspace(0, self.size - 1, _ROUGH_ANCHORS + 1).round().astype(int)]
+        gaps = gap(np.arange(len(rows))[:, None], order[:, :-1], order[:, 1:])
+        # One anchor for every two widths. In a small sample each kink gets one: it may be a pole.
+        steps = gaps > 0 if self.has_kinks and self.size <= 30 else np.clip(gaps / 2, 0, 1)
+        stretch = np.floor(np.pad(steps, ((0, 0), (1, 0))).cumsum(axis=1))
+        owner, place = np.nonzero(np.diff(stretch, axis=1, prepend=-1))
+        anchor = order[owner, place]
+        is_last = np.append(owner[1:] != owner[:-1], True)
+        right = np.where(is_last, 3, np.arcsinh(gap(owner, anchor, np.roll(anchor, -1)) / 2))
+        zero = np.zeros(len(owner))
+        return joined(
+            Panels(owner, anchor, -np.roll(right, 1), zero, -np.roll(is_last, 1).astype(int)),
+            Panels(owner, anchor, zero, right, is_last.astype(int)),
+        )
+
+
+def _scales(logs: Array, typical: float, tolerance: float) -> Panels:
+    """Panels in log σ that cover each magnitude in the data."""
+    logs = np.where(np.isfinite(logs), logs, np.nan)
+    low, high = np.nanmin(logs, axis=1) - typical - 2, np.nanmax(logs, axis=1) - typical + 3
+    count = 3 if tolerance > 1e-6 else int(np.clip((high - low).max() / 6, 2, 16))
+    return evenly(low, high, count)
+
+
+def _reach(logs: Array) -> float:
+    return LOG_REACH - 10 - float(np.abs(logs[np.isfinite(logs)]).max())
+
+
+def _noise(samples: Sequence[Sample]) -> float:
+    return sum(2 * sample.high.shape[1] * sample.law.noise for sample in samples)
+
+
+def _in_blocks(
+    height: Callable[[Panels, Array], Array], size: int
+) -> Callable[[Panels, Array], Array]:
+    def blocked(panels: Panels, nodes: Array) -> Array:
+        step = max(1, _BLOCK // (size * nodes.shape[1]))
+        blocks = (slice(start, start + step) for start in range(0, len(nodes), step))
+        return np.concatenate([height(panels.only(block), nodes[block]) for block in blocks])
+
+    return blocked

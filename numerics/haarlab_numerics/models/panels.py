@@ -1,0 +1,161 @@
+"""Adaptive Clenshaw-Curtis quadrature of many positive functions at once, on the log scale.
+
+A panel's nodes include its ends. So the highest node always borders on the peak, and refinement
+climbs to a peak however narrow or distant it is.
+"""
+
+from collections.abc import Callable
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.polynomial import chebyshev
+
+Array = np.ndarray
+EPSILON = float(np.finfo(float).eps)
+_MOST_ROUNDS = 400
+_MOST_PANELS = 40_000  # of one integral
+_INSET = 2.0**-48  # keeps the end nodes off a jump or a pole
+_SHARE = 1 / 8  # of the tolerance, for any one panel
+
+
+class Panels(NamedTuple):
+    """Intervals, one an entry."""
+
+    owner: Array  # the integral that it belongs to
+    anchor: Array  # the integrand's own label, such as the origin of its coordinate
+    low: Array
+    high: Array
+    outward: Array  # -1 or 1 if the range goes on for ever past that end, and otherwise 0
+
+    def only(self, chosen: Array | slice) -> "Panels":
+        return Panels(*(column[chosen] for column in self))
+
+
+class Integrals(NamedTuple):
+    log: Array
+    error: Array  # of the logarithm, estimated; infinite if the quadrature gave out
+    diverges: Array  # the integrand had not begun to fall where the numbers ran out
+
+
+Height = Callable[[Panels, Array], Array]  # the log integrand, at a row of nodes for each panel
+Kinks = Callable[[Panels], Array]  # a row of places for each panel, inside it or not
+
+
+def joined(*parts: Panels) -> Panels:
+    return Panels(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def evenly(low: Array, high: Array, count: int) -> Panels:
+    """The whole line for each owner, starting from `count` panels between two places."""
+    edges = np.linspace(low, high, count + 1, axis=1)
+    owner = np.repeat(np.arange(len(low)), count)
+    outward = np.tile([-1, *[0] * (count - 2), 1], len(low))
+    return Panels(owner, np.zeros_like(owner), edges[:, :-1].ravel(), edges[:, 1:].ravel(), outward)
+
+
+def integrate(
+    height: Height,
+    panels: Panels,
+    tolerance: Array,
+    *,
+    reach: float,
+    noise: float = 0.0,
+    kinks: Kinks | None = None,
+) -> tuple[Integrals, Panels]:
+    """One integral for each entry of `tolerance`, and the panels that it ended with.
+
+    Endless ranges are followed as far as ±`reach`. `noise` is the rounding error of a height.
+    """
+    count, order = len(tolerance), 24 if tolerance.min() < 1e-6 else 8
+    measures = _measure(height, panels, order)
+    for _ in range(_MOST_ROUNDS):
+        value, error, beyond = measures
+        total = _log_sums(value, panels.owner, count)
+        rounding = noise + 2 * EPSILON * np.abs(np.nan_to_num(total, neginf=0))
+        allowed = (total + np.log(_SHARE * tolerance + rounding / 2) + 2 * rounding)[panels.owner]
+        has_room = (np.bincount(panels.owner, minlength=count) < _MOST_PANELS)[panels.owner]
+        can_split = panels.high - panels.low > 8 * EPSILON * np.abs(panels.low)
+        split = (error > allowed) & has_room & can_split
+        edge = np.where(panels.outward < 0, -panels.low, panels.high)
+        extend = (beyond > allowed) & (edge < reach) & ~split
+        if not (split.any() or extend.any()):
+            break
+        new = joined(_halves(panels.only(split), kinks), _next(panels.only(extend), reach))
+        panels = panels._replace(outward=np.where(extend, 0, panels.outward))
+        beyond[extend] = -np.inf
+        panels = joined(panels.only(~split), new)
+        measures = np.hstack([measures[:, ~split], _measure(height, new, order)])
+    total, error, beyond = (_log_sums(row, panels.owner, count) for row in measures)
+    # Where rounding exceeds 1, the highest node is as good as the integral.
+    doubt = np.exp(np.logaddexp(error, beyond) - total - 4 * rounding)
+    doubt = np.where(np.isfinite(total) & (doubt < 1e3), doubt + rounding, np.inf)
+    return Integrals(total, np.where(rounding > 1e-2, 4 * doubt, doubt), beyond == np.inf), panels
+
+
+@cache
+def _rule(order: int) -> tuple[Array, Array, Array]:
+    """Nodes on (0, 1), their weights, and the map from values to the last three coefficients."""
+    nodes = chebyshev.chebpts2(order + 1)
+    to_coefficients = np.linalg.inv(chebyshev.chebvander(nodes, order))
+    means = np.array([0 if k % 2 else 1 / (1 - k * k) for k in range(order + 1)])
+    return (
+        np.clip((nodes + 1) / 2, _INSET, 1 - _INSET),
+        means @ to_coefficients,
+        to_coefficients[-3:],
+    )
+
+
+def _measure(height: Height, panels: Panels, order: int) -> Array:
+    """Logarithms of each panel's integral, of its error, and of what lies beyond an open end."""
+    nodes, weights, to_last = _rule(order)
+    width, rows = panels.high - panels.low, np.arange(len(panels.low))
+    heights = height(panels, panels.low[:, None] + width[:, None] * nodes)
+    heights = np.where(np.isnan(heights), -np.inf, heights)
+    best = heights.argmax(axis=1)
+    top = heights[rows, best]
+    values = np.exp(heights - np.where(np.isfinite(top), top, 0)[:, None])
+    scale = top + np.log(width)
+    error = np.log(np.abs(values @ to_last.T).max(axis=1) / 4)
+    # Beside a steep drop a higher peak may hide between the nodes.
+    beside = heights[rows[:, None], np.clip(best[:, None] + (-1, 1), 0, order)]
+    drop = np.nan_to_num(top[:, None] - beside, posinf=0).max(axis=1)
+    error = np.where(drop > 2, 2 * drop - 4, error)
+    edge, inner = (
+        np.where(panels.outward < 0, heights[:, k], heights[:, -1 - k]) for k in (0, order // 4)
+    )
+    slope = (inner - edge) / (width * nodes[order // 4])
+    beyond = np.where(slope > 1e-9, edge - np.log(np.minimum(slope, 1)), np.inf)
+    beyond = np.where((panels.outward == 0) | (edge == -np.inf), -np.inf, beyond)
+    return np.array([scale + np.log(values @ weights), scale + error, beyond])
+
+
+def _log_sums(logs: Array, owner: Array, count: int) -> Array:
+    top = np.full(count, -np.inf)
+    np.maximum.at(top, owner, logs)
+    shift = np.where(np.isfinite(top), top, 0)
+    return shift + np.log(np.bincount(owner, np.exp(logs - shift[owner]), count))
+
+
+def _halves(panels: Panels, kinks: Kinks | None) -> Panels:
+    """Cut each panel at its most central kink, or else in the middle."""
+    cut = (panels.low + panels.high) / 2
+    if kinks and len(cut):
+        places = kinks(panels)
+        distance = np.nan_to_num(np.abs(places - cut[:, None]), nan=np.inf)
+        nearest = places[np.arange(len(cut)), distance.argmin(axis=1)]
+        is_inside = np.abs(nearest - cut) < (panels.high - cut) * (1 - 1e-9)
+        cut = np.where(is_inside, nearest, cut)
+    return joined(
+        panels._replace(high=cut, outward=np.minimum(panels.outward, 0)),
+        panels._replace(low=cut, outward=np.maximum(panels.outward, 0)),
+    )
+
+
+def _next(panels: Panels, reach: float) -> Panels:
+    """The panels that follow open ends, twice as wide."""
+    step, is_left = 2 * (panels.high - panels.low), panels.outward < 0
+    return panels._replace(
+        low=np.where(is_left, np.maximum(panels.low - step, -reach), panels.high),
+        high=np.where(is_left, panels.low, np.minimum(panels.high + step, reach)),
+    )
