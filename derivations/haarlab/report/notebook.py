@@ -1,15 +1,14 @@
 """One claim of the ledger, as a notebook shows it."""
 
 from dataclasses import dataclass
+from functools import cache
 
 from haarlab import ledger
 from haarlab.errors import InputError
 from haarlab.proof import Status, Verdict
+from haarlab.proof.verdict import examine, inherit
 from haarlab.report.markdown import verdict_markdown
 from haarlab.report.text import verdict_text
-
-# Claims are loaded once a process and their checks are seeded, so a verdict cannot go stale.
-_settled: dict[str, Verdict] = {}
 
 
 @dataclass(frozen=True, repr=False)
@@ -44,6 +43,15 @@ def show(id: str, *, steps: bool = True) -> ShownClaim:
     first, *below = ledger.select([id])
     if not all(other.startswith(f"{first}.") for other in below):
         raise InputError(f"{id!r} names several claims. Choose one: {', '.join([first, *below])}.")
-    if first not in _settled or _settled[first].status is Status.OPEN:  # a limit may have been hit
-        _settled.update(ledger.verify(first))
-    return ShownClaim(_settled[first], steps)
+    examined, due = {}, {first}
+    while due:  # a derivation shows which claims it uses only when it has run
+        examined |= {each: _examined(each) for each in due}
+        used = {each for verdict in examined.values() for each in verdict.uses}
+        due = (used & ledger.claims().keys()) - examined.keys()
+    return ShownClaim(inherit(examined)[first], steps)
+
+
+@cache  # claims are loaded once a process and their checks are seeded, so this cannot go stale
+def _examined(id: str) -> Verdict:
+    # Not in a worker: a notebook can be interrupted, and keeps SymPy's caches for the next claim.
+    return examine(ledger.claims()[id])
