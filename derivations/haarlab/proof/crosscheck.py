@@ -51,7 +51,7 @@ def agreement(
 def log_agreement(
     method: str, what: str, rows: Iterable[tuple[str, Any, Any]], digits: float
 ) -> CrossCheck:
-    """The same for logarithms, whose error is measured against max(1, |value|)."""
+    """The same for logarithms, whose error is measured against `max(1, |value|)`."""
     return _compare(method, what, rows, digits, least_scale=1)
 
 

@@ -28,7 +28,7 @@ class Hypotheses:
     """Either `delta`, or `prior` and `scale`.
 
     `delta` alone is that signed effect. With `alternative`, "two-sided" puts half the mass on
-    each of ±delta, and "less" means -|delta|. A prior is two-sided unless told otherwise.
+    each of ±delta, and "less" means `-|delta|`. A prior is two-sided unless told otherwise.
     """
 
     delta: Number | None = None
