@@ -39,7 +39,10 @@ def by_sympy(chain: Chain) -> str:
         difference = evaluated(equation.left) - evaluated(equation.right)
         for ours in (hyp1f1, hyp2f1):
             difference = difference.replace(ours, lambda *a: sp.hyper(a[:-2], a[-2:-1], a[-1]))
-        verdicts.add(sp.simplify(difference.doit()).equals(0))
+        try:
+            verdicts.add(sp.simplify(difference.doit()).equals(0))
+        except Exception:  # SymPy gives up with errors of many kinds.
+            verdicts.add(None)
     return "refuted" if False in verdicts else "undecided" if None in verdicts else "symbolic"
 
 

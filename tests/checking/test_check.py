@@ -96,6 +96,11 @@ def test_a_closed_derivative_has_no_false_pole():
     assert search(equation("Derivative(x^n, x)", "n*x^(n-1)", symbols), 60).status == "numeric"
 
 
+def test_a_huge_number_does_not_stop_a_message():
+    found = search(equation("Integral(10^5000/t, (t, 0, 1))", "1"), 60)
+    assert "diverges at 0" in found.reason
+
+
 def test_a_narrow_domain_is_found():
     where = ["100 < a < 100.001", "a < b < a + 0.00001"]
     assert search(equation("Abs(b-a)", "b-a", {"a": "real", "b": "real"}, where), 60).points

@@ -10,7 +10,7 @@ from haarlab.proof import Status
 from haarlab.proof.rule import require_defined
 from haarlab.prover import prove
 from haarlab.reading import evaluated
-from haarlab.reading.literal import literal
+from haarlab.reading.literal import literal, printable
 
 _BINDING = sp.Integral | sp.Sum | sp.Product
 
@@ -36,7 +36,8 @@ def attempt_proof(equation: Equation) -> tuple[ProofLine, ...] | None:
     derivation = prove(*sides, domain)
     if derivation is None or derivation.status is not Status.SYMBOLIC or derivation.uses:
         return None
-    return tuple(ProofLine(s.rule, str(s.line), sp.latex(s.line)) for s in derivation.steps)
+    lines = [(step.rule, printable(step.line)) for step in derivation.steps]
+    return tuple(ProofLine(rule, str(line), sp.latex(line)) for rule, line in lines)
 
 
 def _lost(part: sp.Basic, built: sp.Expr) -> Iterator[sp.Expr | None]:

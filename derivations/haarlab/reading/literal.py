@@ -35,6 +35,16 @@ def evaluated(expression: sp.Basic) -> sp.Basic:
     return expression.func(*map(evaluated, expression.args))
 
 
+def printable(expression: sp.Basic) -> Any:
+    """For display only: a number of over 1,000 digits, which Python may not print, is rounded."""
+    if expression.is_Rational and max(abs(expression.p), expression.q) > 10**1000:
+        return expression.evalf(15)
+    if not expression.args:
+        return expression
+    parts = tuple(map(printable, expression.args))
+    return expression if parts == expression.args else literal(expression.func, *parts)
+
+
 def packed(expression: sp.Basic) -> Any:
     """Nested tuples that survive pickling, which would simplify the expression itself."""
     return (expression.func, *map(packed, expression.args)) if expression.args else expression
