@@ -17,10 +17,14 @@ THOROUGH_SECONDS_PER_CLAIM = 900
 
 @cache
 def claims() -> dict[str, Claim]:
-    """Every claim by its id, each followed by those below it."""
+    """Every claim by its id, each followed by those below it.
+
+    A module holds a claim under any name, or a family of them in the list `CLAIMS`.
+    """
     found: dict[str, Claim] = {}
     for module in pkgutil.walk_packages(results.__path__, f"{results.__name__}."):
-        for item in vars(importlib.import_module(module.name)).values():
+        names = vars(importlib.import_module(module.name))
+        for item in (*names.values(), *names.get("CLAIMS", ())):
             if isinstance(item, Claim) and found.setdefault(item.id, item) is not item:
                 raise RuntimeError(f"two claims have the id {item.id}")
     return {id: found[id] for id in sorted(found, key=lambda id: id.split("."))}

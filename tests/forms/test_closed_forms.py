@@ -13,15 +13,9 @@ from haarlab.proof import Status, replace
 from haarlab.proof.explicit import value
 from haarlab.proof.functions import incomplete_beta, log_chi_mgf
 from haarlab.proof.verdict import examine
-from haarlab.results.p1 import (
-    cauchy_prior,
-    hotelling,
-    noncentral_t,
-    regression,
-    t_priors,
-    two_sample,
-)
+from haarlab.results.p1 import hotelling, regression
 from haarlab.results.p1.groups import left_haar
+from haarlab.results.p1.t_tests import cauchy_prior, noncentral_t, t_priors, two_sample
 from haarlab_numerics.oracles import linear_models
 
 quick = settings(max_examples=15, deadline=None, derandomize=True)

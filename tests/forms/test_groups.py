@@ -7,9 +7,8 @@ from haarlab import ledger
 from haarlab.groups import finite as finite_groups
 from haarlab.proof import Status
 from haarlab.proof.verdict import examine
-from haarlab.results.p1.groups import (
-    finite,
-    left_haar,
+from haarlab.results.p1.groups import continuous, finite, left_haar
+from haarlab.results.p1.groups.continuous import (
     location,
     location_scale,
     lower_triangular,
@@ -17,19 +16,15 @@ from haarlab.results.p1.groups import (
     scale,
 )
 
-CONTINUOUS = (scale, location, location_scale, regression, lower_triangular)
 
-
-@pytest.mark.parametrize("module", CONTINUOUS, ids=lambda module: module.__name__.split(".")[-1])
-def test_every_property_is_symbolic(module):
-    for name in ("action", "model", "haar", "modular", "maximal_invariant"):
-        claim = getattr(module, name)
-        assert claim.id.endswith(name.replace("_", "-"))
-        assert examine(claim).own_status is Status.SYMBOLIC
+@pytest.mark.parametrize("claim", continuous.CLAIMS, ids=lambda claim: claim.id)
+def test_every_property_is_symbolic(claim):
+    assert ledger.claims()[claim.id] is claim
+    assert examine(claim).own_status is Status.SYMBOLIC
 
 
 @pytest.mark.parametrize(
-    ("module", "method", "wrong", "claim"),
+    ("example", "method", "wrong", "claim"),
     [
         (location_scale, "right_haar", lambda self, g: 1 / g[0] ** 2, "haar"),
         (regression, "left_haar", lambda self, g: 1 / g[0] ** 2, "haar"),
@@ -51,9 +46,9 @@ def test_every_property_is_symbolic(module):
         ),
     ],
 )
-def test_a_planted_error_fails_the_proof_and_the_check(monkeypatch, module, method, wrong, claim):
-    monkeypatch.setattr(type(module.example().group), method, wrong)
-    verdict = examine(getattr(module, claim))
+def test_a_planted_error_fails_the_proof_and_the_check(monkeypatch, example, method, wrong, claim):
+    monkeypatch.setattr(type(example().group), method, wrong)
+    verdict = examine(ledger.claims()[f"group.{example.__name__}.{claim}".replace("_", "-")])
     assert any(item.status is Status.OPEN for item in verdict.evidence)
     assert [(check.method, check.passed) for check in verdict.checks] == [("brute force", False)]
 

@@ -10,7 +10,9 @@ from haarlab.proof import Status
 from haarlab.proof import replace as put
 from haarlab.proof.matrices import MatrixIntegral
 from haarlab.proof.verdict import examine
-from haarlab.results.p1 import bartlett, chi, likelihood_ratio, marginal, t_test
+from haarlab.results.p1 import chi
+from haarlab.results.p1.lower_triangular import bartlett, likelihood_ratio, marginal
+from haarlab.results.p1.t_tests import t_test
 
 
 def negated(symbol):

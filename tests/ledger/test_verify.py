@@ -15,7 +15,8 @@ from haarlab.proof.brute_force import brute_force
 from haarlab.proof.matrices import Jacobian
 from haarlab.proof.rule import Rewrite, Rule
 from haarlab.report.summary import verdict_json
-from haarlab.results.p1 import chi, triangular_group
+from haarlab.results.p1 import chi
+from haarlab.results.p1.lower_triangular import triangular_group
 
 SIX = [
     "chi.mgf-1f1",

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from scipy import integrate, special, stats
 
 import haarlab_numerics as hn
+from haarlab.results.checking.comparing import ordering
 from haarlab.results.p1.anytime.second_look import f, second_look
-from haarlab.results.p1.comparing import ordering
 from haarlab.results.p1.errata import hotelling_mixture
 from haarlab.results.p1.optimality.hotelling_growth import IntegratedPlane, Plane
 from haarlab.results.p1.optimality.kl_gap import gap_constant

@@ -7,16 +7,9 @@ import sympy as sp
 from haarlab.codegen import Table
 from haarlab.proof import Claim
 from haarlab.report.text import formula_text
-from haarlab.results.p1 import (
-    cauchy_prior,
-    chi,
-    hotelling,
-    likelihood_ratio,
-    noncentral_t,
-    regression,
-    t_priors,
-    t_test,
-)
+from haarlab.results.p1 import chi, hotelling, regression
+from haarlab.results.p1.lower_triangular import likelihood_ratio
+from haarlab.results.p1.t_tests import cauchy_prior, noncentral_t, t_priors, t_test
 from haarlab_numerics.catalog import FUNCTIONS
 
 # A prior has a claim for the whole of it, and one for each half.

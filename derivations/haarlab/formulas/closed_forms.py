@@ -10,16 +10,9 @@ from haarlab.proof import INDICES, Claim
 from haarlab.proof.functions import log_chi_mgf
 from haarlab.proof.matrices import Entry, norm2
 from haarlab.report.text import domain_text
-from haarlab.results.p1 import (
-    cauchy_prior,
-    chi,
-    hotelling,
-    likelihood_ratio,
-    noncentral_t,
-    regression,
-    t_priors,
-    t_test,
-)
+from haarlab.results.p1 import chi, hotelling, regression
+from haarlab.results.p1.lower_triangular import likelihood_ratio
+from haarlab.results.p1.t_tests import cauchy_prior, noncentral_t, t_priors, t_test
 
 
 @cache

@@ -7,7 +7,8 @@ import sympy as sp
 from haarlab.codegen import NUMPY, Formula
 from haarlab.proof import Claim, at_least
 from haarlab.proof.definedness import assumptions_about
-from haarlab.results.p1 import cauchy_prior, chi, hotelling, noncentral_t, t_priors, t_test
+from haarlab.results.p1 import chi, hotelling
+from haarlab.results.p1.t_tests import cauchy_prior, noncentral_t, t_priors, t_test
 
 
 def formulas() -> Iterator[Formula]:

@@ -10,8 +10,8 @@ from haarlab.codegen import ARB, Formula
 from haarlab.formulas import closed_forms
 from haarlab.formulas._shared import Calls, plain, require
 from haarlab.proof.functions import hyp1f1, hyperu, incomplete_beta, log_chi_mgf
-from haarlab.results.p1.cauchy_prior import cauchy, cauchy_against
 from haarlab.results.p1.chi import mgf
+from haarlab.results.p1.t_tests.cauchy_prior import cauchy, cauchy_against
 
 half = sp.S.Half
 k, x, w, s, j, df, n_eff = sp.symbols("k x w s j df n_eff", positive=True)

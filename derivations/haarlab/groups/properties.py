@@ -57,12 +57,13 @@ class Properties:
     def haar(self) -> Iterator[Evidence]:
         """Each measure is unchanged by multiplication on its own side."""
         group, g, h = self.group, self.g, self.h
-        for density, image, text in (
-            (group.left_haar, group.compose(h, g), "the left measure under g ↦ h g"),
-            (group.right_haar, group.compose(g, h), "the right measure under g ↦ g h"),
+        for side, density, image, product in (
+            ("left", group.left_haar, group.compose(h, g), "h g"),
+            ("right", group.right_haar, group.compose(g, h), "g h"),
         ):
-            yield self._with_jacobians(density(image) * jacobian(image, g), density(g), text)
-            yield proved("its density is positive", above(density(g)), self.domain)
+            yield proved(f"the {side} density is positive", above(density(g)), self.domain)
+            moved, why = density(image) * jacobian(image, g), f"it is unchanged by g ↦ {product}"
+            yield self._with_jacobians(moved, density(g), why)
 
     def modular(self) -> Iterator[Evidence]:
         """The modular function by its definition, as a homomorphism, and between the measures."""

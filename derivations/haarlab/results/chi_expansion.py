@@ -18,7 +18,7 @@ from haarlab.proof import (
     proved,
 )
 from haarlab.proof.rules.differential import by_kummer
-from haarlab.results.checking import fraction, label
+from haarlab.results.checking.points import fraction, label
 from haarlab.results.p1.chi import a, k, mgf_1f1
 from haarlab_numerics.oracles import definitions
 

@@ -19,7 +19,7 @@ from haarlab.proof import (
 )
 from haarlab.proof.functions import hyp1f1, hyperu, log_chi_mgf
 from haarlab.proof.rules import differential_equation, known_integral, simplify, substitute
-from haarlab.results.checking import fraction, label, precise_log
+from haarlab.results.checking.points import fraction, label, precise_log
 from haarlab_numerics.oracles import definitions
 
 k, x, r = sp.symbols("k x r", positive=True)

@@ -11,13 +11,13 @@ from haarlab.proof import Derivation, Evidence, Trial, cited, claim, equals, ins
 from haarlab.proof.matrices import Jacobian
 from haarlab.proof.rules import triangular_jacobian
 from haarlab.results.p1.finite_problems import Problem, free_problems
-from haarlab.results.p1.groups import location_scale, lower_triangular, regression, scale
+from haarlab.results.p1.groups import continuous
 
 EXAMPLES = {
-    "scale": scale.example,
-    "location-scale": location_scale.example,
-    "lower-triangular": lower_triangular.example,
-    "regression": regression.example,
+    "scale": continuous.scale,
+    "location-scale": continuous.location_scale,
+    "lower-triangular": continuous.lower_triangular,
+    "regression": continuous.regression,
 }
 
 

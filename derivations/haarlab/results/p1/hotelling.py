@@ -20,8 +20,8 @@ from haarlab.proof import (
 )
 from haarlab.proof.functions import hyp1f1
 from haarlab.proof.rules import known_sum
-from haarlab.results.checking import label, precise_log
-from haarlab.results.p1.frequencies import Row, interval_rows, t_squared
+from haarlab.results.checking.frequencies import Row, interval_rows, t_squared
+from haarlab.results.checking.points import label, precise_log
 from haarlab_numerics.oracles import linear_models
 
 j = INDICES[1]

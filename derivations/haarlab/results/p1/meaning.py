@@ -8,7 +8,7 @@ from scipy import stats
 import haarlab_numerics as hn
 from haarlab.papers import P1, STANDARD
 from haarlab.proof import Evidence, Trial, cited, claim, numeric, simulation
-from haarlab.results.p1.frequencies import t_squared, t_statistics
+from haarlab.results.checking.frequencies import t_squared, t_statistics
 
 
 @claim("wijsman", P1("eq. 5"))

@@ -26,7 +26,7 @@ from haarlab.proof.explicit import value
 from haarlab.proof.functions import hyp1f1, log_chi_mgf
 from haarlab.proof.matrices import Inner, norm2, vector
 from haarlab.proof.rules import by, gaussian_vector, known_integral, simplify, substitute
-from haarlab.results.checking import label
+from haarlab.results.checking.points import label
 from haarlab.results.p1 import chi
 from haarlab_numerics.oracles import linear_models
 

@@ -30,10 +30,10 @@ from haarlab.proof import (
 )
 from haarlab.proof.explicit import value
 from haarlab.proof.rules import known_integral, simplify, substitute
-from haarlab.results.checking import fraction
-from haarlab.results.p1 import t_test
+from haarlab.results.checking.points import fraction
 from haarlab.results.p1.finite_problems import Law, Problem, Sample, free_problems, image, kl, ratio
-from haarlab.results.p1.t_test import delta, delta0, df, n_eff, t
+from haarlab.results.p1.t_tests import t_test
+from haarlab.results.p1.t_tests.t_test import delta, delta0, df, n_eff, t
 from haarlab_numerics.oracles import definitions
 from haarlab_numerics.oracles.growth import gauss, t_test_growth
 

@@ -22,9 +22,9 @@ from haarlab.proof import (
     numeric,
     simulation,
 )
+from haarlab.results.checking.comparing import is_below
 from haarlab.results.p1.anytime.second_look import f_ball, second_look
 from haarlab.results.p1.anytime.two_observations import kappa, two_observations, x1, x2
-from haarlab.results.p1.comparing import is_below
 
 KAPPA, SHOWN_DIGITS = 200, 20
 a, b = sp.symbols("a b", positive=True)

@@ -30,9 +30,9 @@ from haarlab.proof import (
 )
 from haarlab.proof.explicit import value
 from haarlab.proof.rules import by_reverse, exchange_integrals, known_integral, simplify
-from haarlab.results.checking import label
-from haarlab.results.p1 import t_test
+from haarlab.results.checking.points import label
 from haarlab.results.p1.finite_problems import Problem, free_problems, image
+from haarlab.results.p1.t_tests import t_test
 
 n = sp.Symbol("n", integer=True, positive=True)
 delta, s, y = sp.symbols("delta s y", real=True)

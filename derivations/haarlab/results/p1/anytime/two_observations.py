@@ -19,7 +19,7 @@ from haarlab.proof import (
 )
 from haarlab.proof.explicit import value
 from haarlab.proof.rules import known_integral, simplify
-from haarlab.results.checking import label
+from haarlab.results.checking.points import label
 from haarlab_numerics.oracles.growth import gauss
 
 kappa, r = sp.symbols("kappa r", positive=True)

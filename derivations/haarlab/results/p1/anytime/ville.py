@@ -10,8 +10,8 @@ import haarlab_numerics as hn
 from haarlab.papers import P1
 from haarlab.proof import Evidence, Trial, cited, claim, instances, numeric, simulation
 from haarlab.proof.crosscheck import Z_LIMIT
+from haarlab.results.checking.comparing import ordering
 from haarlab.results.p1.anytime.martingale import proposition_6
-from haarlab.results.p1.comparing import ordering
 from haarlab.results.p1.finite_problems import Problem, Sample, free_problems
 from haarlab_numerics.process.hypotheses import Choice
 

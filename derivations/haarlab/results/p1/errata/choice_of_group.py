@@ -23,7 +23,7 @@ from haarlab.proof import (
     simulation,
 )
 from haarlab.proof.matrices import Entry
-from haarlab.results.p1 import likelihood_ratio as lemma_1
+from haarlab.results.p1.lower_triangular import likelihood_ratio as lemma_1
 from haarlab_numerics.oracles import cubature
 
 DATA = ((1, 2), (2, 0), (-1, 1))

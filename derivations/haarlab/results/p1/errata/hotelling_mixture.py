@@ -12,10 +12,10 @@ import sympy as sp
 from haarlab.papers import P1
 from haarlab.proof import Evidence, Trial, Twice, agreement, claim, counterexample, numeric
 from haarlab.proof.functions import log_chi_mgf
+from haarlab.results.checking.comparing import ordering
 from haarlab.results.p1 import chi, hotelling
-from haarlab.results.p1.bartlett import row_term
-from haarlab.results.p1.comparing import ordering
-from haarlab.results.p1.likelihood_ratio import product
+from haarlab.results.p1.lower_triangular.bartlett import row_term
+from haarlab.results.p1.lower_triangular.likelihood_ratio import product
 from haarlab.results.p1.optimality.hotelling_growth import IntegratedPlane, Plane
 
 N, GAMMA = 3, 2

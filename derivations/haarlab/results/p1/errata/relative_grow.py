@@ -12,7 +12,7 @@ from haarlab.numeric import evaluate
 from haarlab.numeric.evaluation import precision
 from haarlab.papers import P1
 from haarlab.proof import CrossCheck, Evidence, Trial, agreement, claim, counterexample, instances
-from haarlab.results.p1.comparing import is_below, normal_cdf
+from haarlab.results.checking.comparing import is_below, normal_cdf
 from haarlab.results.p1.optimality import oracle_growth
 from haarlab_numerics.oracles.growth import t_test_growth
 

@@ -22,8 +22,8 @@ from haarlab.proof import (
 )
 from haarlab.proof.explicit import random_matrix, value
 from haarlab.proof.rules import by, known_integral, simplify
-from haarlab.results.p1.bartlett import W, bartlett, nu, x, y
-from haarlab.results.p1.triangular_group import d
+from haarlab.results.p1.lower_triangular.bartlett import W, bartlett, nu, x, y
+from haarlab.results.p1.lower_triangular.triangular_group import d
 
 SOURCE = P1("Proposition 14, proof")
 m, w = sp.symbols("m w", positive=True)

@@ -11,18 +11,17 @@ from haarlab.groups.properties import Properties
 from haarlab.proof import Claim, CrossCheck, Derivation, Domain, Evidence, Source, Trial, agreement
 from haarlab.proof.brute_force import explicit_points
 from haarlab.proof.explicit import value
-from haarlab.proof.matrices import norm2
-from haarlab.results.checking import label
-from haarlab.results.p1.regression import d, delta, n, normal_responses, x, y
+from haarlab.results.checking.points import label
+from haarlab.results.p1.regression import d, n
 
-SPANS = {delta: (0.1, 2)}
 STATEMENTS = {
     "action": "The {} group is a group, and acts on samples.",
     "model": "The {} group maps the normal model of one effect size onto itself, and stretches "
     "Lebesgue measure by a factor that is free of the sample.",
-    "haar": "The left and right Haar measures of the {} group have the stated densities.",
-    "modular": "The modular function of the {} group is as stated, and is the ratio of the two "
-    "Haar densities.",
+    "haar": "Of the two Haar densities of the {} group, the left one is unchanged by g ↦ h g, and "
+    "the right one by g ↦ g h.",
+    "modular": "Under g ↦ g h, the left Haar measure of the {} group gains a factor Δ(h). This "
+    "modular function is a homomorphism, and is the ratio of the two Haar densities.",
     "maximal-invariant": "Under the {} group, a sample as seen from its own frame is invariant, "
     "and determines the orbit.",
 }
@@ -46,16 +45,6 @@ class Example:
         if topic == "model":
             return self.properties.model(self.at_identity, self.stated)
         return getattr(self.properties, topic.replace("-", "_"))()
-
-
-def with_a_regressor(
-    group: Group, mean: sp.MatrixExpr, deviation: sp.Expr, *more: sp.Basic
-) -> Example:
-    """Independent normal responses y. At the identity they have the mean δ x and variance 1."""
-    variance = deviation**2
-    stated = (2 * sp.pi * variance) ** (-n / 2) * sp.exp(-norm2(y - mean) / (2 * variance))
-    domain = Domain(n, *more, delta, x, y, spans=SPANS)
-    return Example(group, y, domain, normal_responses(delta), stated)
 
 
 def claims_about(name: str, example: Callable[[], Example], source: Source) -> list[Claim]:

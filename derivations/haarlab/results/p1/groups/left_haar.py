@@ -33,9 +33,19 @@ from haarlab.proof.rules import (
     split_integral,
     substitute_matrix,
 )
-from haarlab.results.checking import label
-from haarlab.results.p1.bartlett import row_term, y
-from haarlab.results.p1.likelihood_ratio import T, U, X, d, delta, delta0, n, normal_sample, product
+from haarlab.results.checking.points import label
+from haarlab.results.p1.lower_triangular.bartlett import row_term, y
+from haarlab.results.p1.lower_triangular.likelihood_ratio import (
+    T,
+    U,
+    X,
+    d,
+    delta,
+    delta0,
+    n,
+    normal_sample,
+    product,
+)
 from haarlab_numerics.oracles import definitions
 
 i, j, _ = INDICES

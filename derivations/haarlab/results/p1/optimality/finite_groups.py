@@ -11,7 +11,7 @@ import numpy as np
 
 from haarlab.papers import P1
 from haarlab.proof import Evidence, Trial, agreement, cited, claim, instances, numeric
-from haarlab.results.p1.comparing import is_below
+from haarlab.results.checking.comparing import is_below
 from haarlab.results.p1.finite_problems import (
     Problem,
     as_matrix,

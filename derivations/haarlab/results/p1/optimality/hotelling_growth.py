@@ -11,7 +11,7 @@ import numpy as np
 
 import haarlab_numerics as hn
 from haarlab.proof.explicit import value
-from haarlab.results.p1 import likelihood_ratio as lemma_1
+from haarlab.results.p1.lower_triangular import likelihood_ratio as lemma_1
 from haarlab_numerics.oracles import growth
 from haarlab_numerics.oracles.growth import Array
 

@@ -15,7 +15,7 @@ from scipy import integrate
 from haarlab.numeric import evaluate
 from haarlab.papers import P1
 from haarlab.proof import Evidence, Trial, agreement, cited, claim, numeric
-from haarlab.results.p1.comparing import ordering
+from haarlab.results.checking.comparing import ordering
 from haarlab_numerics.oracles.growth import t_test_growth
 from haarlab_numerics.oracles.kl_gap import kl_gap, kl_gap_uniform_scale
 

@@ -16,7 +16,7 @@ from haarlab.groups.scale import Scale
 from haarlab.numeric.evaluation import precision
 from haarlab.papers import P1
 from haarlab.proof import Domain, Evidence, Trial, above, cited, claim, equals, instances, proved
-from haarlab.results.p1.comparing import is_below, normal_cdf
+from haarlab.results.checking.comparing import is_below, normal_cdf
 from haarlab.results.p1.finite_problems import (
     Law,
     Problem,

@@ -26,7 +26,7 @@ from haarlab.proof import (
 )
 from haarlab.proof.explicit import value
 from haarlab.proof.rules import known_integral, simplify
-from haarlab.results.p1.comparing import ordering
+from haarlab.results.checking.comparing import ordering
 from haarlab_numerics.oracles.growth import direction_law
 
 n = sp.Symbol("n", integer=True, positive=True)

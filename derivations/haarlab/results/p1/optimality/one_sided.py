@@ -29,12 +29,13 @@ from haarlab.proof import (
     proved,
 )
 from haarlab.proof.rules import known_integral
-from haarlab.results.checking import fraction
-from haarlab.results.p1 import chi, t_test
+from haarlab.results.checking.comparing import is_below, ordering
+from haarlab.results.checking.points import fraction
+from haarlab.results.p1 import chi
 from haarlab.results.p1.chi import a, k, r
-from haarlab.results.p1.comparing import is_below, ordering
 from haarlab.results.p1.optimality.composite import corollary_8
 from haarlab.results.p1.optimality.finite_groups import GROWTH_DIGITS
+from haarlab.results.p1.t_tests import t_test
 from haarlab_numerics.oracles.growth import direction_law, gauss, t_test_growth
 from haarlab_numerics.oracles.max_min import least_kl
 

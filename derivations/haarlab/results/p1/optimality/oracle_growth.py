@@ -26,7 +26,7 @@ from haarlab.proof import (
     proved,
 )
 from haarlab.proof.rules import known_integral, simplify
-from haarlab.results.checking import label
+from haarlab.results.checking.points import label
 
 x, delta = sp.symbols("x delta", real=True)
 sigma, tau, rho = sp.symbols("sigma tau rho", positive=True)

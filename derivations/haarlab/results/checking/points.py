@@ -1,4 +1,4 @@
-"""Small tools for the cross-checks of results."""
+"""Sample points: their labels, their exact values, and a formula's value at one."""
 
 from fractions import Fraction
 from typing import Any

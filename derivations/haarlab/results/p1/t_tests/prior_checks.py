@@ -10,8 +10,8 @@ from scipy import stats
 import haarlab_numerics as hn
 from haarlab.proof import Claim, CrossCheck, Identity, Trial, log_agreement, simulation
 from haarlab.proof.explicit import value
-from haarlab.results.checking import label, precise_log
-from haarlab.results.p1.frequencies import Row, interval_rows, t_statistics
+from haarlab.results.checking.frequencies import Row, interval_rows, t_statistics
+from haarlab.results.checking.points import label, precise_log
 from haarlab_numerics.oracles import linear_models
 
 

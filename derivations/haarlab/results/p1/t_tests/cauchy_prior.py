@@ -24,12 +24,12 @@ from haarlab.proof.rules import (
     exchange_integrals,
     known_integral,
 )
-from haarlab.results.checking import label
-from haarlab.results.p1 import t_priors
-from haarlab.results.p1.frequencies import interval_rows
-from haarlab.results.p1.prior_checks import CAUCHY, add_checks
-from haarlab.results.p1.t_priors import SOURCE, df, normal_prior, variance
-from haarlab.results.p1.t_test import delta, n_eff, t
+from haarlab.results.checking.frequencies import interval_rows
+from haarlab.results.checking.points import label
+from haarlab.results.p1.t_tests import t_priors
+from haarlab.results.p1.t_tests.prior_checks import CAUCHY, add_checks
+from haarlab.results.p1.t_tests.t_priors import SOURCE, df, normal_prior, variance
+from haarlab.results.p1.t_tests.t_test import delta, n_eff, t
 
 scale = sp.Symbol("scale", positive=True)
 SPANS = {**t_priors.SPANS, scale: (0.2, 2)}

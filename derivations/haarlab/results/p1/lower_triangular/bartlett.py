@@ -29,8 +29,8 @@ from haarlab.proof.matrices import (
     vector,
 )
 from haarlab.proof.rules import by, known_integral, simplify, split_integral, substitute_matrix
-from haarlab.results.checking import label
-from haarlab.results.p1.triangular_group import T, d
+from haarlab.results.checking.points import label
+from haarlab.results.p1.lower_triangular.triangular_group import T, d
 from haarlab_numerics.oracles import draws
 
 i, j, _ = INDICES

@@ -23,9 +23,9 @@ from haarlab.proof.brute_force import explicit_points
 from haarlab.proof.explicit import value
 from haarlab.proof.matrices import Entry, vector
 from haarlab.proof.rules import known_integral, simplify, substitute
-from haarlab.results.checking import label
+from haarlab.results.checking.points import label
 from haarlab.results.p1.regression import SOURCE
-from haarlab.results.p1.t_test import delta, delta0, df, log_ratio, n_eff, s, t
+from haarlab.results.p1.t_tests.t_test import delta, delta0, df, log_ratio, n_eff, s, t
 from haarlab_numerics.oracles import linear_models
 
 i = INDICES[0]

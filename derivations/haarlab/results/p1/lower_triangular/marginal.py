@@ -27,10 +27,18 @@ from haarlab.proof.rules import (
     substitute_matrix,
     triangular_jacobian,
 )
-from haarlab.results.checking import label
-from haarlab.results.p1.bartlett import W, bartlett, group_integral, log_product, nu, x, y
-from haarlab.results.p1.rank_one_factor import M, diagonal, factor, factor_diagonal
-from haarlab.results.p1.triangular_group import A, T, d
+from haarlab.results.checking.points import label
+from haarlab.results.p1.lower_triangular.bartlett import (
+    W,
+    bartlett,
+    group_integral,
+    log_product,
+    nu,
+    x,
+    y,
+)
+from haarlab.results.p1.lower_triangular.rank_one_factor import M, diagonal, factor, factor_diagonal
+from haarlab.results.p1.lower_triangular.triangular_group import A, T, d
 from haarlab_numerics.oracles import draws
 
 i = INDICES[0]

@@ -7,7 +7,7 @@ from haarlab.proof.brute_force import brute_force
 from haarlab.proof.matrices import Cholesky, Entry, vector
 from haarlab.proof.rule import Rule
 from haarlab.proof.rules import by, cholesky_entries, simplify, solve_triangular, telescope
-from haarlab.results.p1.triangular_group import SOURCE, A, d
+from haarlab.results.p1.lower_triangular.triangular_group import SOURCE, A, d
 
 i, j, summed = INDICES
 M = vector("M", d)

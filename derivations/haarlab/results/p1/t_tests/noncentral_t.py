@@ -18,9 +18,9 @@ from haarlab.proof import (
     simulation,
 )
 from haarlab.proof.rules import known_integral, simplify, substitute
-from haarlab.results.checking import fraction, label, precise_log
-from haarlab.results.p1.frequencies import Row, interval_rows
-from haarlab.results.p1.t_test import df, log_ratio, n_eff, t
+from haarlab.results.checking.frequencies import Row, interval_rows
+from haarlab.results.checking.points import fraction, label, precise_log
+from haarlab.results.p1.t_tests.t_test import df, log_ratio, n_eff, t
 from haarlab_numerics.oracles import linear_models
 
 nc = sp.Symbol("nc", real=True)

@@ -32,11 +32,12 @@ from haarlab.proof.rules import (
     student_tail,
     substitute,
 )
-from haarlab.results.checking import label, precise_log
-from haarlab.results.p1 import chi, t_test
-from haarlab.results.p1.frequencies import Row, interval_rows, t_statistics
-from haarlab.results.p1.prior_checks import MOMENT, NORMAL, add_checks
-from haarlab.results.p1.t_test import delta, n_eff, t
+from haarlab.results.checking.frequencies import Row, interval_rows, t_statistics
+from haarlab.results.checking.points import label, precise_log
+from haarlab.results.p1 import chi
+from haarlab.results.p1.t_tests import t_test
+from haarlab.results.p1.t_tests.prior_checks import MOMENT, NORMAL, add_checks
+from haarlab.results.p1.t_tests.t_test import delta, n_eff, t
 from haarlab_numerics.oracles import linear_models
 
 df = sp.Symbol("df", nonnegative=True)  # at 0, only the sign of t is left

@@ -8,7 +8,7 @@ import sympy as sp
 
 from haarlab.proof import Point
 from haarlab.proof.explicit import value
-from haarlab.results.checking import label
+from haarlab.results.checking.points import label
 
 Row = tuple[str, float, np.ndarray]
 _NODES = 16

@@ -28,7 +28,7 @@ from haarlab.proof.explicit import value
 from haarlab.proof.functions import log_chi_mgf
 from haarlab.proof.matrices import Entry, vector
 from haarlab.proof.rules import known_integral, simplify, substitute
-from haarlab.results.checking import fraction, label, precise_log
+from haarlab.results.checking.points import fraction, label, precise_log
 from haarlab_numerics.oracles import definitions
 
 i = INDICES[0]

@@ -31,10 +31,18 @@ from haarlab.proof.rules import (
     simplify,
     substitute_matrix,
 )
-from haarlab.results.checking import label
-from haarlab.results.p1.bartlett import W, bartlett, group_integral, log_product, nu, x, y
-from haarlab.results.p1.rank_one_factor import M, factor
-from haarlab.results.p1.triangular_group import A, T, d
+from haarlab.results.checking.points import label
+from haarlab.results.p1.lower_triangular.bartlett import (
+    W,
+    bartlett,
+    group_integral,
+    log_product,
+    nu,
+    x,
+    y,
+)
+from haarlab.results.p1.lower_triangular.rank_one_factor import M, factor
+from haarlab.results.p1.lower_triangular.triangular_group import A, T, d
 from haarlab_numerics.oracles import definitions, draws
 
 i = INDICES[0]

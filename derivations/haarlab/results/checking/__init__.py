@@ -1,0 +1,1 @@
+"""Tools that the evidence and the cross-checks of many results share. No claim is made here."""
