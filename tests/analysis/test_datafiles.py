@@ -39,7 +39,7 @@ def read(folder, content, *names, **options):
         CLEAN.encode("utf-8-sig"),
         ("Größe; café\n" + SEMICOLONS).encode("cp1252"),
         "The dose, and the gain\n\n" + CLEAN,
-        CLEAN.replace("\n2,", "\n2\0,"),
+        CLEAN.replace(",", "\t").encode("utf-16-le"),
         "dose,,\n,,\n" + CLEAN.replace("\n2", "\n,,\n\n2") + "\n\n",
         CLEAN.replace("id", '"patient\nnumber"'),
     ],
@@ -67,6 +67,14 @@ def test_lines_count_titles_empty_rows_and_cells_of_several_lines(tmp_path):
         ("a,x\n1,2\n2,3,5\n", "line 3: there are more cells"),
         ('a,x\n1,2\n"2,3\n4,5\n', "line 3: a quotation mark"),
         ("a,x\n1,2\n2,3\nTotal,5\n", "line 4: 'Total' marks a summary"),
+        ("a,x\n1,2\n2,3\nMean,2.5\nSD,0.7\nSource: us,\n", "line 4: 'Mean' marks a summary"),
+        ("a;x\nA;2\nA;3\nA Total;5\nB;1\n", "line 4: 'A Total' marks a summary"),
+        ("a;x\n1;2\n2;3\nSumme;5\n", "line 4: 'Summe' marks a summary"),
+        ("x\n987\n1.234\n", "line 3.*--decimal"),
+        ("a\tx\n1\t987\n2\t1.234\n", "line 3.*--decimal"),
+        ('a,x\n"0,5",987\n2,1.234\n', "line 3.*--decimal"),
+        ("a;x\n0.5;987\n2;1,234\n", "line 3.*--decimal"),
+        ("a\tx\n0,5\t1.987\n2\t1.234\n", "line 2.*--decimal"),
         ("x,x\n1,2\n", "columns 1 and 2 are both named"),
         ("Title\na,xx\n1,2\n3,4\n", "no column 'x'. Did you mean 'xx'"),
         ("a,x\n", "no rows"),
@@ -98,3 +106,39 @@ def test_data_in_memory(kind):
     cells = datafiles.read(kind({"x": np.array([0.1, np.nan]), "g": ["a", None]}), ["x", "g"])
     assert cells.numerals("x").to_list() == ["0.1", None]
     assert cells.labels("g").to_list() == ["a", None]
+
+
+@pytest.mark.parametrize(
+    "content", ["x\n2.000\n1.234\n", "a\tx\n0.5\t2\n1\t1.234\n", "a\tx\n0,5\t2\n1\t1,234\n"]
+)
+def test_the_rest_of_the_file_settles_the_mark(tmp_path, content):
+    assert read(tmp_path, content, "x")[0] == [[2, 1.234]]
+
+
+def test_a_rating_is_not_taken_for_a_summary(tmp_path):
+    assert read(tmp_path, "x,rating\n1,average\n2,good\n", "x")[0] == [[1, 2]]
+
+
+@pytest.mark.parametrize("rows", [3, 30_000])
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        *((name, "cp1252") for name in ("Größe", "durée", "µg", "°C", "Preis €", "año", "Höhe")),
+        ("身高", "utf-8"),
+        ("Größe", "utf-16"),
+    ],
+)
+def test_one_accented_word_among_digits(tmp_path, name, encoding, rows):
+    content = f"id;{name}\n" + "12345;0,5\n" * rows + f"{name};2\n"
+    assert read(tmp_path, content.encode(encoding), name)[0] == [[0.5] * rows + [2]]
+
+
+@pytest.mark.parametrize("column", [1.5, "123", {1, 2}, np.ones((2, 2)), np.array(1.0)])
+def test_a_column_in_memory_has_one_axis(column):
+    with pytest.raises(InputError, match="one axis"):
+        datafiles.read({"x": column}, ["x"])
+
+
+def test_another_code_page_is_named_as_the_cause(tmp_path):
+    with pytest.raises(InputError, match="UTF-8"):
+        read(tmp_path, "a;давление\n1;2\n".encode("cp1251"), "давление")

@@ -129,3 +129,17 @@ def test_stopping_only_cuts_the_path_short():
 def test_bad_input(sampler, inputs, options, message):
     with pytest.raises(DomainError, match=message):
         equivariance_test(sampler, *inputs, **options)
+
+
+def test_a_fault_hidden_by_the_tolerance_is_reported():
+    def far_out(x, rng):
+        return rng.normal(1e7 + x[0])
+
+    assert "taken for rounding" in str(invariance_test(far_out, [0, 1, 2], rounds=50, seed=0))
+    assert invariance_test(far_out, [0, 1, 2], tolerance=1e-12, seed=0).rejected
+    assert not invariance_test(lambda x, rng: x.sum(), [0.1, 0.2, 0.3], rounds=50).ignored
+
+
+def test_an_input_without_any_order_is_refused():
+    with pytest.raises(DomainError, match="all equal"):
+        invariance_test(lambda x, rng: x[0], np.ones(4))

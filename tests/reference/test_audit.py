@@ -136,3 +136,39 @@ def test_bad_subjects(subject, message):
     result = run("log_chi_mgf", subject)
     assert result.exit_code == 2
     assert message in result.stderr
+
+
+def test_a_bad_axis_is_refused_before_the_work(tmp_path):
+    result = run("log_chi_mgf", "math:pow", "--plot", tmp_path / "map.png", "--axes=k,b")
+    assert (result.exit_code, result.stdout) == (2, "")
+
+
+@pytest.mark.parametrize(
+    ("constant", "log", "tame"), [(0, True, "1e-12,-1e-20"), (math.inf, False, "50,60")]
+)
+def test_a_constant_does_not_pass_where_no_digit_can_show(constant, log, tame):
+    report = audit("log_chi_mgf", lambda k, a: constant, {"k": 3, "a": tame}, log=log)
+    assert not report.passed and "decides nothing" in report.text()
+    assert audit("log_chi_mgf", hn.log_chi_mgf, {"k": 3, "a": tame}).passed
+
+
+def test_an_ignored_keyword_is_a_fault():
+    def two_sided(t, df, n, r, **options):
+        return hn.log_e_t_gaussian(t, df, n, r)
+
+    assert audit("log_e_t_gaussian", two_sided).counts["wrong"] > 100
+
+
+def test_a_tables_own_values_do_not_stand_in_for_added_results(tmp_path):
+    write_table("log_chi_mgf", {"k": 2, "a": 1}, tmp_path / "t.csv")
+    header, row = (tmp_path / "t.csv").read_text().splitlines()
+    (tmp_path / "t.csv").write_text(f"{header},mine\n{row},7\n")
+    result = run("log_chi_mgf", tmp_path / "t.csv")
+    assert result.exit_code == 2 and "'mine'" in result.stderr
+    assert run("log_chi_mgf", tmp_path / "t.csv", "--column=mine").exit_code == 1
+
+
+def test_what_compiled_code_prints_stays_out_of_the_report(tmp_path, capfd):
+    (tmp_path / "loud.py").write_text("import os\ndef f(k, a): return os.write(1, b'noise')")
+    audit("log_chi_mgf", f"{tmp_path}/loud.py:f", {"k": 1, "a": 1})
+    assert capfd.readouterr() == ("", "noise")

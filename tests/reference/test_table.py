@@ -22,6 +22,7 @@ from haarlab.reference import write_table
 from haarlab.reference.hard_points import hard_points
 from haarlab.reference.points import grid
 from haarlab_numerics.catalog import FUNCTIONS
+from haarlab_numerics.errors import DomainError
 
 CHI = FUNCTIONS["log_chi_mgf"]
 VALUES = {"k": "1:1000:20:log", "a": "-5:5:30"}
@@ -52,7 +53,7 @@ def test_csv_and_json_hold_the_same_certified_values(tmp_path):
     document = json.loads((tmp_path / "t.json").read_text())
     assert document["rows"] == [{key: row[key] for key in ("k", "a", "value")} for row in rows]
     assert rows[3]["claim"] == document["claim"] == CHI.claim
-    assert CHI.formula in rows[3]["formula"] == document["formula"]
+    assert "hyp1f1(k/2, 1/2, a^2/2)" in rows[3]["formula"] == document["formula"]
     assert pd.read_csv(tmp_path / "t.csv")["value"][3] == pytest.approx(-49.9562602467469)
     assert sorted(os.listdir(tmp_path)) == ["t.csv", "t.json"]
 
@@ -198,3 +199,24 @@ def test_a_strangers_partial_file_is_left_alone(tmp_path):
     (tmp_path / "t.csv.partial").write_text("precious")
     assert table("log_chi_mgf", "k=1", "a=1", "-o", tmp_path / "t.csv").exit_code == 2
     assert (tmp_path / "t.csv.partial").read_text() == "precious"
+
+
+@pytest.mark.parametrize("function", FUNCTIONS.values(), ids=FUNCTIONS)
+def test_provenance_is_the_real_claim_and_formula_in_ascii(tmp_path, function):
+    point = next(iter(hard_points(function)))
+    values = {a.name: text for a, text in zip(function.arguments, point, strict=True)}
+    facts = write_table(function.name, values, tmp_path / "t.csv", digits=5).provenance
+    assert (tmp_path / "t.csv").read_bytes().isascii()
+    assert facts["claim"] == function.claim and len(facts["formula"]) > len(function.formula) > 30
+
+
+def test_a_table_that_can_never_be_finished_leaves_nothing_behind(tmp_path):
+    with pytest.raises(DomainError):
+        values = {"t2": 1, "n": 30, "d": "1:40:40", "gamma": 1}
+        write_table("log_e_hotelling", values, tmp_path / "t.csv", workers=1)
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_thousands_mark_is_not_taken_for_a_list(tmp_path):
+    with pytest.raises(InputError, match="a comma separates values"):
+        write_table("log_chi_mgf", {"k": 1, "a": "1,000"}, tmp_path / "t.csv")

@@ -16,7 +16,7 @@ from haarlab.errors import InputError
 @click.argument("assignments", metavar="[NAME=VALUES]...", nargs=-1)
 @click.option("--log/--no-log", default=True, help="Whether the results are logarithms [yes].")
 @click.option("--digits", default=10, show_default=True, help="Correct digits that make it right.")
-@click.option("--column", default="value", show_default=True, help="The file's column of results.")
+@click.option("--column", metavar="NAME", help="The file's column of results [value].")
 @click.option(
     "--decimal", type=click.Choice([".", ","]), help="The file's decimal mark, if it is ambiguous."
 )
@@ -45,10 +45,14 @@ def command(function: str, subject: str, assignments: tuple[str, ...], **options
     from haarlab.reference import audit, audit_results
     from haarlab.reference.findings import FAULTS
 
+    axes = options["axes"] and [name.strip() for name in options["axes"].split(",")]
     if options["plot"] is not None:
+        from haarlab.report.digit_map import require_axes
         from haarlab.report.figures import require_picture_path
 
         require_picture_path(options["plot"])
+        if axes:
+            require_axes(find_function(function), axes)
     shared = {name: options[name] for name in ("log", "digits")}
     if ":" in subject and not os.path.exists(subject) and not subject.lower().endswith(".csv"):
         values = read_assignments(find_function(function), assignments) if assignments else None
@@ -66,6 +70,6 @@ def command(function: str, subject: str, assignments: tuple[str, ...], **options
         json.dumps(report.as_dict(worst), indent=2) if options["as_json"] else report.text(worst)
     )
     if options["plot"] is not None:
-        report.plot(options["plot"], options["axes"] and options["axes"].split(","))
+        report.plot(options["plot"], axes or None)
     if not report.passed:
         sys.exit(Exit.FAILED if any(report.counts[fault] for fault in FAULTS) else Exit.OPEN)

@@ -14,9 +14,9 @@ MISSING_NUMBERS = [*MISSING_LABELS, "null", "none", ".", "-"]
 
 # For each decimal mark: the marks that may group thousands beside it.
 GROUPING = {".": "[, '’\u00a0\u202f]", ",": "[. '’\u00a0\u202f]"}
-# The mark that a file with this delimiter can be taken to use: spreadsheets choose the semicolon
-# because the comma is taken. The other mark is accepted where it cannot be grouping thousands.
-USUAL_MARK = {";": ","}
+# Spreadsheets choose the semicolon because the comma is taken. Other delimiters imply no mark.
+IMPLIED_MARK = {",": ".", ";": ","}
+SAMPLED_ROWS = 1000
 
 
 @dataclass(frozen=True)
@@ -26,10 +26,13 @@ class Cells:
     source: str
     unit: str
     """What `lines` counts: "line" for a file, "row" for data in memory."""
+    header: list[str]
     columns: dict[str, pl.Series]
     lines: NDArray[np.int64]
-    delimiter: str
     decimal: str | None
+    """The decimal mark, if the user has named it."""
+    usual: str | None
+    """The marks that the rest of the file speaks for: one, both, or None if it does not say."""
 
     def text(self, name: str) -> pl.Series:
         """The cells, trimmed."""
@@ -44,27 +47,31 @@ class Cells:
 
     def numerals(self, name: str, missing: list[str] = MISSING_NUMBERS) -> pl.Series:
         """The numbers in Python's spelling, every digit kept, and null for a missing one."""
-        usual = USUAL_MARK.get(self.delimiter, ".")
         cells = self.columns[name]
-        if (self.decimal or usual) == "." and _are_plain(cells):
+        if (self.decimal or self.usual) == "." and _are_plain(cells):
             return cells
         cells = _without(self.text(name).str.replace("−", "-", literal=True), missing)
-        readings = {
-            mark: _read(cells, mark) for mark in self.decimal or (usual, *GROUPING.keys() - {usual})
-        }
+        marks = self.decimal or (",." if self.usual == "," else ".,")
+        readings = {mark: _read(cells, mark) for mark in marks}
         whole = [mark for mark, r in readings.items() if r.null_count() == cells.null_count()]
         if not whole:
             best = min(readings.values(), key=pl.Series.null_count)
             row = (best.is_null() & cells.is_not_null()).arg_true()[0]
-            marks = (_read(cells[row : row + 1], mark)[0] for mark in GROUPING)
-            fault = "has the wrong decimal mark for its column" if any(marks) else "is not a number"
+            alone = (_read(cells[row : row + 1], mark)[0] for mark in GROUPING)
+            fault = "has the wrong decimal mark for its column" if any(alone) else "is not a number"
             raise self.error(name, row, fault)
-        if len(whole) == 2:
-            unusual = cells.str.contains(whole[1], literal=True).arg_true()
-            if unusual.len():
-                fault = "may have a decimal mark or a thousands mark. Say which with --decimal"
-                raise self.error(name, unusual[0], fault)
+        if len(whole) == 2 and (doubtful := self._doubtful(cells).arg_true()).len():
+            fault = "may have a decimal mark or a thousands mark. Say which with --decimal"
+            raise self.error(name, doubtful[0], fault)
         return readings[whole[0]]
+
+    def _doubtful(self, cells: pl.Series) -> pl.Series:
+        """In a column that either mark can read, the cells that the file does not settle."""
+        trusted = self.usual
+        # Three places in every cell is a format, where 987 beside 1.234 suggests thousands.
+        if trusted is None and cells.str.contains(".", literal=True).all():
+            trusted = "."
+        return cells.str.contains({".": ",", ",": r"\."}.get(trusted or "", "[.,]"))
 
     def error(self, name: str, row: int, fault: str) -> InputError:
         """An error about one cell."""
@@ -73,6 +80,14 @@ class Cells:
         return InputError(
             f"{self.source}, {self.unit} {self.lines[row]}, column {name!r}: {shown} {fault}."
         )
+
+
+def usual_mark(table: pl.DataFrame, delimiter: str) -> str | None:
+    """The marks that the delimiter implies, or that a cell such as 0.5 leaves in no doubt."""
+    cells = pl.concat(table.head(SAMPLED_ROWS).get_columns()).str.strip_chars()
+    decimals = r"^[+-]?((0|\d{4,})[M]\d+|\d+[M](\d\d?|\d{4,}))$"
+    shown = {mark for mark in GROUPING if cells.str.contains(decimals.replace("M", mark)).any()}
+    return "".join(sorted(shown.union(IMPLIED_MARK.get(delimiter, "")))) or None
 
 
 def _are_plain(cells: pl.Series) -> bool:

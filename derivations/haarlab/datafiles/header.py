@@ -56,6 +56,8 @@ def no_such_column(names: Sequence[str], wanted: str, source: str) -> InputError
     hint = did_you_mean(wanted, names)
     if not any(character.isalpha() for name in names for character in name):
         hint = " Add a first row that names the columns."
+    elif not "".join(names).isascii() and not wanted.isascii():
+        hint += " If letters look wrong, save the file as UTF-8."
     return InputError(f"{source} has no column {wanted!r}.{hint} Its header is: {shown}")
 
 

@@ -1,14 +1,17 @@
 """Read the named columns of a CSV file, or of data in memory, as text."""
 
 import os
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Mapping, Sequence, Set, Sized
 from pathlib import Path
 from typing import Any
 
+import chardet
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
-from haarlab.datafiles.cells import Cells
+from haarlab.datafiles.cells import Cells, usual_mark
 from haarlab.datafiles.header import MAX_TITLE_LINES, Header, find_header, no_such_column, position
 from haarlab.errors import InputError
 
@@ -17,7 +20,13 @@ Data = str | os.PathLike[str] | Mapping[str, Any]
 
 MAX_BYTES = 4 << 30
 HEAD_BYTES = 1 << 20
-SUMMARY = r"(?i)^\s*((grand|sub) ?)?(totals?|sum|mean|average)\s*:?\s*$"
+# What spreadsheets write. Among all encodings, a few accents between digits pass for Thai or Big5.
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+SUMMARY = (
+    r"(?i)^\s*((.+ |sub-?)?total(s|e|en)?|sum|mean|average|avg|median|std?\.? ?dev(iation)?"
+    r"|summe|gesamt(ergebnis)?|mittelwert|somme|moyenne|promedio|totaal)\s*:?\s*$"
+)
+SUMMARY_ROWS = 12
 
 
 def read(
@@ -34,7 +43,8 @@ def read(
     source = os.fspath(data)
     content = _utf8(Path(data))
     head = content[:HEAD_BYTES].splitlines(keepends=True)[:MAX_TITLE_LINES]
-    header = find_header([line.decode(errors="replace") for line in head], names)
+    # The head may end inside a character.
+    header = find_header([line.decode(errors="ignore") for line in head], names)
     positions = _positions(header.names, names, optional, source)
     body = content[sum(map(len, head[: header.last_line])) :]
     del content
@@ -56,9 +66,10 @@ def read(
         raise InputError(f"{source} has no rows under its header.")
     if not kept.all():
         table, lines = table.filter(kept), lines[kept.to_numpy()]
-    _refuse_summary_row(table, f"{source}, line {lines[-1]}")
+    _refuse_summary_row(table, source, lines)
     columns = {name: table.to_series(i) for name, i in positions.items()}
-    return Cells(source, "line", columns, lines, header.delimiter, decimal)
+    usual = usual_mark(table, header.delimiter)
+    return Cells(source, "line", header.names, columns, lines, decimal, usual)
 
 
 def _utf8(path: Path) -> bytes:
@@ -71,16 +82,12 @@ def _utf8(path: Path) -> bytes:
             raise InputError(f"{path} gives over {MAX_BYTES >> 32} GiB. Save it as a file first.")
     if not content or content.isspace():
         raise InputError(f"{path} is empty.")
-    if not content.isascii() or b"\0" in content:
-        import chardet  # Slow to load, and most files are ASCII.
-
-        encoding = chardet.detect(content)["encoding"]
-        if encoding is None:
-            raise InputError(f"{path} is not a text file. Save it as CSV.")
-        # A byte that does not decode stays visible, and distinct from other bytes.
-        text = content.decode("utf-8" if encoding == "ascii" else encoding, "backslashreplace")
-        content = text.removeprefix("\ufeff").encode()
-    return content.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in content else content
+    found = chardet.detect(content, max_bytes=len(content), include_encodings=ENCODINGS)
+    try:
+        text = content.decode(found["encoding"] or "")
+    except (LookupError, UnicodeError):
+        raise InputError(f"{path} is not a text file. Save it as CSV, in UTF-8.") from None
+    return (text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text).encode()
 
 
 def _positions(
@@ -120,28 +127,43 @@ def _parse(body: bytes, header: Header, source: str) -> pl.DataFrame:
         ) from error
 
 
-def _refuse_summary_row(table: pl.DataFrame, place: str) -> None:
-    """A spreadsheet's closing row of totals would pass for one more observation."""
-    for column in table:
-        if column.tail(1).str.contains(SUMMARY).any() and (column == column[-1]).sum() == 1:
-            raise InputError(f"{place}: {column[-1]!r} marks a summary, not data. Remove that row.")
+def _refuse_summary_row(table: pl.DataFrame, source: str, lines: NDArray[np.int64]) -> None:
+    """A spreadsheet's closing rows of totals and means would pass for more observations."""
+    last = table.tail(SUMMARY_ROWS)
+    for line, row in zip(lines[-len(last) :], last.iter_rows(), strict=True):
+        for place, cell in enumerate(row):
+            if cell and cell.strip():
+                # Such a label opens its row, or stands in the last; a category would recur.
+                if re.match(SUMMARY, cell) and (table.to_series(place) == cell).sum() == 1:
+                    raise InputError(
+                        f"{source}, line {line}: {cell!r} marks a summary, not data. "
+                        "Remove all such rows."
+                    )
+                if line != lines[-1]:
+                    break
 
 
 def _from_memory(data: Mapping[str, Any], names: Sequence[str], optional: Sequence[str]) -> Cells:
     if not hasattr(data, "columns") and not isinstance(data, Mapping):
         raise InputError("The data must be a path, a data frame or a dict of columns.")
     keys = list(getattr(data, "columns", data))
-    positions = _positions(list(map(str, keys)), names, optional, "The data")
-    columns = {name: _as_text(data[keys[i]]) for name, i in positions.items()}
+    header = list(map(str, keys))
+    positions = _positions(header, names, optional, "The data")
+    columns = {name: _as_text(name, data[keys[i]]) for name, i in positions.items()}
     lengths = {len(column) for column in columns.values()}
     if len(lengths) > 1:
         counts = ", ".join(f"{name!r} has {len(column)}" for name, column in columns.items())
         raise InputError(f"The columns differ in length: {counts}.")
-    return Cells("The data", "row", columns, np.arange(1, lengths.pop() + 1), ",", ".")
+    return Cells("The data", "row", header, columns, np.arange(1, lengths.pop() + 1), ".", ".")
 
 
-def _as_text(column: Any) -> pl.Series:
+def _as_text(name: str, column: Any) -> pl.Series:
     """A float becomes the shortest decimal that reads back as it, as in a saved file."""
+    if isinstance(column, pl.Series) and column.dtype.is_numeric():
+        return column.cast(pl.String)
+    is_ordered = isinstance(column, Sized) and not isinstance(column, str | Mapping | Set)
+    if not is_ordered or getattr(column, "ndim", 1) != 1:
+        raise InputError(f"Column {name!r} must be a list or an array with one axis.")
     kind = getattr(column, "dtype", None)
     if isinstance(kind, np.dtype) and kind.kind in "iuf" and not np.ma.is_masked(column):
         return pl.Series(np.asarray(column)).cast(pl.String)

@@ -118,4 +118,7 @@ class Space:
 
 # With as many values as positions, the inputs show every pattern of ties, and none.
 SPACES = (Space(1, 2, 3), Space(2, 3, 3), Space(3, 3, 3), Space(4, 4, 2), Space(5, 2, 2))
-SPACES_IN_WORDS = "lengths 1 to 4 with every pattern of ties, and length 5 on two values"
+SPACES_IN_WORDS = (
+    "lengths 1 to 4 with every pattern of ties, and length 5 on two values; "
+    "an output takes three values up to length 3, and then two"
+)

@@ -11,9 +11,10 @@ from haarlab.arguments import find_function
 from haarlab.errors import InputError
 from haarlab.reference import subject
 from haarlab.reference.executors import run_all
-from haarlab.reference.findings import MOST_DIGITS, Audit, judge
+from haarlab.reference.findings import MOST_DIGITS, Audit, Finding, judge
 from haarlab.reference.points import Point, arguments
 from haarlab.reference.subject import Implementation, Raised
+from haarlab.reference.table import PROVENANCE
 from haarlab.reference.values import certified, choose_points, chunk_starts
 from haarlab_numerics.catalog import Function
 from haarlab_numerics.errors import PrecisionError
@@ -39,7 +40,7 @@ def audit(
     """Audit a callable, or "MODULE:NAME", at the grid of `values`, or else at the hard points.
 
     It gets floats: the required arguments by position, and optional ones by keyword if its
-    signature names them. `log=False` says that it returns the value and not its logarithm.
+    signature takes them. `log=False` says that it returns the value and not its logarithm.
     A result is right with `digits` correct digits. "MODULE:NAME" runs in worker processes, and
     has `seconds` for each point; a callable runs in this process.
     """
@@ -65,13 +66,13 @@ def audit(
     calls = [{k: v for k, v in call.items() if k not in {a.name for a in fixed}} for call in calls]
     results = subject.call_all(found, implementation, calls, seconds)
     findings = [judge(*row, log, digits) for row in zip(points, results, expected, strict=True)]
-    return Audit(found, subject.name_of(implementation), digits, findings, notes)
+    return Audit(found, subject.name_of(implementation), digits, findings, notes + _notes(findings))
 
 
 def audit_results(
     function: str,
     data: "Data",
-    column: str = "value",
+    column: str | None = None,
     *,
     log: bool = True,
     digits: int = DIGITS,
@@ -79,7 +80,8 @@ def audit_results(
 ) -> Audit:
     """Audit the results in a CSV file or data frame that has a column for each argument.
 
-    An empty cell, NA or "error" in `column` counts as raised. Keywords are as in `audit`.
+    `column` holds the results, and is "value" by default. An empty cell, NA or "error" in it
+    counts as raised. Keywords are as in `audit`.
     """
     from haarlab import datafiles
 
@@ -87,7 +89,10 @@ def audit_results(
     _check_digits(digits)
     required = [a.name for a in found.arguments if a.default is None]
     optional = [a.name for a in found.arguments if a.default is not None]
-    cells = datafiles.read(data, [*required, column], optional, decimal)
+    if column in required + optional:
+        raise InputError(f"Column {column!r} is an argument of {found.name}, not its result.")
+    cells = datafiles.read(data, [*required, column or "value"], optional, decimal)
+    column = column or _default_column(cells, found)
     _check_size(len(cells.lines))
     points = _points_in(cells, found)
     results = [
@@ -97,7 +102,37 @@ def audit_results(
     expected = _certified_values(found, points)
     findings = [judge(*row, log, digits) for row in zip(points, results, expected, strict=True)]
     source = os.fspath(data) if isinstance(data, str | os.PathLike) else "the data"
-    return Audit(found, f"Column {column!r} of {source}", digits, findings, [])
+    notes = [
+        f"There is no column {a.name}, so every row was taken at {a.name}={a.default}."
+        for a in found.arguments
+        if a.name not in cells.columns
+    ]
+    return Audit(
+        found, f"Column {column!r} of {source}", digits, findings, notes + _notes(findings)
+    )
+
+
+def _default_column(cells: "Cells", function: Function) -> str:
+    """Results added to one of haarlab's tables must not pass on the table's own values."""
+    names = {name.casefold() for name in cells.header}
+    ours = {*PROVENANCE, "value", "kind", "", *(a.name for a in function.arguments)}
+    added = [name for name in cells.header if name.casefold() not in ours]
+    if added and "claim" in names:
+        raise InputError(
+            f"{cells.source} is a table of haarlab's own values, with {added[-1]!r} added. "
+            "Name the column of your results with --column."
+        )
+    return "value"
+
+
+def _notes(findings: list[Finding]) -> list[str]:
+    count = sum(finding.uninformative for finding in findings)
+    if not count:
+        return []
+    why = "too near 0, or too large for a float, to show a correct digit"
+    if count == len(findings):
+        return [f"Every value is {why}, so the audit decides nothing. Add other points."]
+    return [f"At {count:,} of the right points, the value is {why}."]
 
 
 def _points_in(cells: "Cells", function: Function) -> list[Point]:

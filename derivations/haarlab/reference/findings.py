@@ -38,6 +38,8 @@ class Finding:
     expected: str
     """On the scale of `got`."""
     error: float = 0.0
+    uninformative: bool = False
+    """Whether it counts as right without sharing the value's digits, as 0 does for 1e-400."""
 
 
 def judge(point: Point, got: str | Raised, value: str | None, log: bool, digits: int) -> Finding:
@@ -48,10 +50,15 @@ def judge(point: Point, got: str | Raised, value: str | None, log: bool, digits:
         return Finding(point, "raised", math.nan, got.reason, expected)
     if exact is None:
         return Finding(point, "undecided", math.nan, got, expected)
-    error = _error(_WIDE.create_decimal(got), exact, log)
+    number = _WIDE.create_decimal(got)
+    error = _error(number, exact, log)
     correct = max(0.0, -math.log10(max(min(error, 1), 10.0**-MOST_DIGITS)))
     verdict = "right" if correct >= digits else "wrong" if correct < WRONG_BELOW else "inaccurate"
-    return Finding(point, verdict, correct, got, expected, error)
+    value = exact if log else _WIDE.exp(exact)
+    with decimal.localcontext(_WIDE):
+        shares_digits = number == value or abs(number - value) < abs(value).scaleb(-WRONG_BELOW)
+    uninformative = verdict == "right" and not shares_digits
+    return Finding(point, verdict, correct, got, expected, error, uninformative)
 
 
 def _error(got: Decimal, exact: Decimal, log: bool) -> float:
@@ -90,8 +97,9 @@ class Audit:
 
     @property
     def passed(self) -> bool:
-        """Whether every point is right."""
-        return all(finding.verdict == "right" for finding in self.findings)
+        """Whether every point is right, and some point shows it in a digit of its own."""
+        all_right = all(finding.verdict == "right" for finding in self.findings)
+        return all_right and not all(finding.uninformative for finding in self.findings)
 
     def worst(self, count: int = WORST_SHOWN) -> list[Finding]:
         """Up to `count` points of each fault, the worst first.

@@ -6,6 +6,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from haarlab.errors import InputError
+from haarlab_numerics.errors import DomainError
 
 APPLICATION_ID = int.from_bytes(b"haar")
 
@@ -49,7 +50,9 @@ def open_journal(output: Path, job: str) -> Iterator[Journal]:
                 if database.execute(others, (job,)).fetchone():
                     database.execute("DELETE FROM chunks WHERE job = ?", (job,))
                     return
-            except BaseException:
+            except BaseException as error:
+                if isinstance(error, DomainError):  # This job can never be finished.
+                    database.execute("DELETE FROM chunks WHERE job = ?", (job,))
                 if not database.execute("SELECT 1 FROM chunks LIMIT 1").fetchone():
                     database.close()
                     path.unlink()

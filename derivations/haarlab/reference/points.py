@@ -129,6 +129,8 @@ def _axis(function: Function, argument: Argument, given: Any) -> Axis:
         arrays = [given] if texts is None else [read_array(name, text) for text in texts]
         return Axis((tuple(_array_text(name, array) for array in arrays),))
     if isinstance(given, str):
+        if re.search(r"\d,0\d", given):
+            raise InputError(f"{name}: a comma separates values. Write 1000 or 1.05 without one.")
         given = re.split(r"\s*,\s*", given.strip())
     pieces: list[Any] = [[]]
     for item in given if isinstance(given, Iterable) else [given]:

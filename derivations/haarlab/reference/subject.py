@@ -32,12 +32,12 @@ class Raised:
 
 def optional_arguments(function: Function, implementation: Implementation) -> list[str]:
     """Those of the function's optional arguments that the implementation takes."""
-    inspect_it = functools.partial(_accepted, function)
     if not isinstance(implementation, str):
-        accepted: Any = inspect_it(implementation)
+        accepted: Any = _accepted(function, implementation)
     else:
+        work = functools.partial(_in_worker, _accepted, function)
         limits: Any = {"seconds": IMPORT_SECONDS, "memory": MEMORY_BYTES}
-        ((_, accepted),) = run_limited(inspect_it, [implementation], **limits)
+        ((_, accepted),) = run_limited(work, [implementation], **limits)
     if isinstance(accepted, Raised | Unfinished):
         raise InputError(f"Cannot call {name_of(implementation)}: {accepted.reason}")
     return accepted
@@ -50,9 +50,9 @@ def call_all(
     seconds: float,
 ) -> list[str | Raised]:
     """Each result, as text. MODULE:NAME runs in a worker, where it may hang or crash."""
-    work = functools.partial(_call, function, implementation)
     if not isinstance(implementation, str):
-        return [work(call) for call in calls]
+        return [_call(function, implementation, call) for call in calls]
+    work = functools.partial(_in_worker, _call, function, implementation)
     results = dict(run_limited(work, calls, seconds=seconds, memory=MEMORY_BYTES))
     ordered = (results[i] for i in range(len(calls)))
     return [Raised(r.reason) if isinstance(r, Unfinished) else r for r in ordered]
@@ -63,6 +63,11 @@ def name_of(implementation: Implementation) -> str:
     if isinstance(implementation, str):
         return implementation
     return getattr(implementation, "__qualname__", type(implementation).__name__)
+
+
+def _in_worker(task: Callable[..., Any], *arguments: Any) -> Any:
+    os.dup2(2, 1)  # Compiled code and subprocesses print past sys.stdout.
+    return task(*arguments)
 
 
 def _load(implementation: Implementation) -> Any:
@@ -93,8 +98,9 @@ def _accepted(function: Function, implementation: Implementation) -> list[str] |
     except ValueError:  # Compiled functions may have none.
         return []
     required = [a.name for a in function.arguments if a.default is None]
-    optional = [a.name for a in function.arguments if a.name in signature.parameters]
-    optional = [name for name in optional if name not in required]
+    takes_any = any(p.kind is p.VAR_KEYWORD for p in signature.parameters.values())
+    optional = [a.name for a in function.arguments if a.default is not None]
+    optional = [name for name in optional if takes_any or name in signature.parameters]
     try:
         signature.bind(*required, **dict.fromkeys(optional))
     except TypeError:
@@ -109,6 +115,8 @@ def _call(function: Function, implementation: Implementation, call: dict[str, An
         # What it prints must not land in our JSON, and a warning is not a result.
         with contextlib.redirect_stdout(sys.stderr), warnings.catch_warnings(action="ignore"):
             result = _load(implementation)(*positional, **keywords)
+        if np.ma.is_masked(result):  # Its item() is 0.
+            return Raised("a masked value")
         if isinstance(result, np.ndarray | np.generic):
             result = result.item()
         number = float(result)

@@ -24,6 +24,11 @@ from haarlab_numerics.ball.precision import check_digits
 from haarlab_numerics.catalog import Function
 
 VERSION = version("haarlab")
+PROVENANCE = ("function", "claim", "formula", "digits", "version")
+# Spreadsheets garble UTF-8 without a byte-order mark, and R's header trips over one. So: ASCII.
+SIGNS = {"²": "^2", "·": "*", "⁻": "^-", "¹": "1", "′": "'", "‖": "||", "⟨": "<", "⟩": ">"}
+WORDS = {"∫": "integral", "∞": "inf", "Σ": "sum", "Γ": "Gamma", "π": "pi"}
+LETTERS = {"γ": "gamma", "δ": "delta", "ρ": "rho"}
 
 
 @dataclass(frozen=True, repr=False)
@@ -107,15 +112,12 @@ class _Job:
 
     @property
     def provenance(self) -> dict[str, Any]:
-        name, claim, formula = self.function.name, self.function.claim, self.function.formula
-        return {
-            "function": name,
-            "claim": claim,
-            # The name comes first, so that no spreadsheet takes a leading minus for its own.
-            "formula": formula if formula.startswith(name) else f"{name} = {formula}",
-            "digits": self.digits,
-            "version": f"haarlab {self.version}",
-        }
+        name, claim = self.function.name, self.function.claim
+        formula = self.function.formula.translate(str.maketrans(SIGNS | WORDS | LETTERS))
+        formula += "; L = log_chi_mgf" * ("L(" in formula)
+        # The name comes first, so that no spreadsheet takes a leading minus for its own.
+        facts = name, claim, f"{name} = {formula}", self.digits, f"haarlab {self.version}"
+        return dict(zip(PROVENANCE, facts, strict=True))
 
     @property
     def columns(self) -> list[str]:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from haarlab.errors import InputError
 from haarlab.report.figures import VERMILION, NotebookFigure
+from haarlab_numerics.catalog import Function
 
 if TYPE_CHECKING:
     from haarlab.reference.findings import Audit
@@ -28,8 +29,7 @@ def draw_map(audit: "Audit", chosen: Sequence[str] | None = None) -> Figure:
         if "n_eff" in variety and variety["df"] > 1:
             del variety["n_eff"]
         chosen = sorted(variety, key=lambda name: -variety[name])[:2]
-    if len(set(chosen)) != 2 or len(chosen) != 2 or not set(chosen) <= set(names):
-        raise InputError(f"A map's axes are two of {', '.join(names)}.")
+    require_axes(audit.function, chosen)
     (across, x_labels), (up, y_labels) = (_cells(values[name]) for name in chosen)
 
     worst = np.full((len(y_labels), len(x_labels)), np.nan)
@@ -53,6 +53,13 @@ def draw_map(audit: "Audit", chosen: Sequence[str] | None = None) -> Figure:
     title = textwrap.fill(f"{audit.subject} against {audit.function.name}", 60)
     axes.set_title(title, fontsize=11, parse_math=False)
     return figure
+
+
+def require_axes(function: Function, chosen: Sequence[str]) -> None:
+    """Refuse anything but two of the function's arguments."""
+    names = [argument.name for argument in function.arguments]
+    if not len(chosen) == len(set(chosen) & set(names)) == 2:
+        raise InputError(f"A map's axes are two of {', '.join(names)}.")
 
 
 def _cells(texts: Sequence[str]) -> tuple[NDArray[np.intp], list[str]]:

@@ -158,7 +158,8 @@ def _noise_term(noise: Array, weight: Array, target: Array, row_name: str) -> Ar
             f"The noise needs one row for each {row_name}: shape {expected}, not {noise.shape}."
         )
     try:
-        np.broadcast_shapes(noise.shape[:-2], target.shape[:-2])
+        if noise.shape[:-2] != target.shape[:-2]:
+            np.broadcast_shapes(noise.shape[:-2], target.shape[:-2])
     except ValueError:
         raise DomainError(
             f"The noise has draws of shape {noise.shape[:-2]}, the input {target.shape[:-2]}."
@@ -168,7 +169,7 @@ def _noise_term(noise: Array, weight: Array, target: Array, row_name: str) -> Ar
 
 def _like(x: Array, other: Array) -> Array:
     """NumPy weights and noise take the input's library and precision. Others may be traced."""
-    if not isinstance(other, np.ndarray):
+    if not isinstance(other, np.ndarray) or (type(x) is np.ndarray and x.dtype is other.dtype):
         return other
     return x.__array_namespace__().asarray(other, dtype=x.dtype)
 

@@ -1,7 +1,7 @@
 """A batch of sets of different sizes, stored end to end without padding."""
 
-import copy
 from collections.abc import Iterable
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -14,6 +14,8 @@ Array = Any  # of any library that follows the array API standard
 
 def as_array(values: Any, name: str) -> Array:
     """Floating-point values, left in the library that they came in. Lists go to NumPy."""
+    if type(values) is np.ndarray and values.dtype.kind == "f":  # isdtype is slow.
+        return values
     if not hasattr(values, "__array_namespace__"):
         try:
             values = np.asarray(values, dtype=float)
@@ -25,6 +27,41 @@ def as_array(values: Any, name: str) -> Array:
     if not xp.isdtype(values.dtype, "real floating"):
         raise DomainError(f"{name} must hold real numbers, not {values.dtype}.")
     return values
+
+
+class _Layout:
+    """Where each set lies. Sets of the same sizes share it, and each part is made on first use."""
+
+    def __init__(self, sizes: np.ndarray) -> None:
+        self.sizes, self.elements = sizes, int(sizes.sum())
+        self.same_size = self.elements == len(sizes) * int(sizes.max())
+
+    @cached_property
+    def starts(self) -> np.ndarray:
+        return np.cumsum(self.sizes) - self.sizes
+
+    @cached_property
+    def owner(self) -> np.ndarray:
+        return np.repeat(np.arange(len(self.sizes)), self.sizes)
+
+    @cached_property
+    def blocks(self) -> tuple[list[tuple[np.ndarray, np.ndarray]], np.ndarray]:
+        """Padded blocks of sets, and the place of each set among them.
+
+        The standard has no sum by segments, and differences of a running sum would leak one
+        set's rounding into the next. So sets within a factor 2 in size are summed as one
+        padded block: few blocks, and less than twice the elements.
+        """
+        size_class = np.frexp(self.sizes)[1]
+        members = [np.flatnonzero(size_class == c) for c in np.unique(size_class)]
+        return [self._block(sets) for sets in members], np.argsort(np.concatenate(members))
+
+    def _block(self, sets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Element indices and averaging weights. A set is padded with its own last element."""
+        sizes = self.sizes[sets, None]
+        slots = np.arange(sizes.max())
+        index = self.starts[sets, None] + np.minimum(slots, sizes - 1)
+        return index, ((slots < sizes) / sizes)[:, None, :]
 
 
 class Sets:
@@ -42,17 +79,8 @@ class Sets:
         self.sizes = self.sizes.astype(np.int64)
         if self.sizes.min() < 1:
             raise DomainError(f"Set {self.sizes.argmin()} is empty: a set needs an element.")
+        self._layout = _Layout(self.sizes)
         self.values = self._checked(values)
-        self._same_size = self.sizes.min() == self.sizes.max()
-        self._starts = np.cumsum(self.sizes) - self.sizes
-        self._owner = np.repeat(np.arange(len(self)), self.sizes)
-        # The standard has no sum by segments, and differences of a running sum would leak one
-        # set's rounding into the next. So sets within a factor 2 in size are summed as one
-        # padded block: few blocks, and less than twice the elements.
-        size_class = np.frexp(self.sizes)[1]
-        members = [np.flatnonzero(size_class == c) for c in np.unique(size_class)]
-        self._blocks = [self._block(sets) for sets in members]
-        self._block_order = np.argsort(np.concatenate(members))
 
     @classmethod
     def of(cls, sets: Iterable[Array]) -> Self:
@@ -79,48 +107,40 @@ class Sets:
 
     def with_values(self, values: Array) -> Self:
         """The same sets, with other values for their elements."""
-        other = copy.copy(self)
-        other.values = self._checked(values)
+        other = object.__new__(type(self))
+        other.sizes, other._layout, other.values = self.sizes, self._layout, self._checked(values)
         return other
 
     def split(self) -> list[Array]:
         """One array for each set."""
-        bounds = zip(self._starts.tolist(), self.sizes.tolist(), strict=True)
+        bounds = zip(self._layout.starts.tolist(), self.sizes.tolist(), strict=True)
         return [self.values[..., start : start + size, :] for start, size in bounds]
 
     def mean(self) -> Array:
         """The mean of each set: shape (..., sets, features)."""
         xp = self.values.__array_namespace__()
         *draws, elements, features = self.values.shape
-        if self._same_size:
+        if self._layout.same_size:
             size = elements // len(self)
             block = xp.reshape(self.values, (*draws, len(self), size, features))
             return xp.full(size, 1 / size, dtype=block.dtype) @ block
-        means = []
-        for index, weights in self._blocks:
+        means, (blocks, places) = [], self._layout.blocks
+        for index, weights in blocks:
             block = xp.take(self.values, xp.asarray(index.ravel()), axis=-2)
             block = xp.reshape(block, (*draws, *index.shape, features))
             means.append((xp.asarray(weights, dtype=block.dtype) @ block)[..., 0, :])
-        return xp.take(xp.concat(means, axis=-2), xp.asarray(self._block_order), axis=-2)
+        return xp.take(xp.concat(means, axis=-2), xp.asarray(places), axis=-2)
 
     def spread(self, per_set: Array) -> Array:
-        """Give each element its set's row: (..., sets, features) to (..., elements, features)."""
-        xp = per_set.__array_namespace__()
+        """Give each element its set's row, in an array that broadcasts against `values`."""
         if len(self) == 1:
-            *draws, _, features = per_set.shape
-            return xp.broadcast_to(per_set, (*draws, len(self._owner), features))
-        return xp.take(per_set, xp.asarray(self._owner), axis=-2)
-
-    def _block(self, sets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Element indices and averaging weights. A set is padded with its own last element."""
-        sizes = self.sizes[sets, None]
-        slots = np.arange(sizes.max())
-        index = self._starts[sets, None] + np.minimum(slots, sizes - 1)
-        return index, ((slots < sizes) / sizes)[:, None, :]
+            return per_set
+        xp = per_set.__array_namespace__()
+        return xp.take(per_set, xp.asarray(self._layout.owner), axis=-2)
 
     def _checked(self, values: Array) -> Array:
         values = as_array(values, "The values")
-        elements = int(self.sizes.sum())
+        elements = self._layout.elements
         if values.ndim < 2 or values.shape[-2] != elements:
             raise DomainError(
                 f"The sizes add up to {elements}, so the values need shape "

@@ -75,6 +75,8 @@ def first_crossing(log_e: ArrayLike, alpha: float = 0.05) -> int | None:
     path = np.asarray(log_e)
     if path.ndim != 1:
         raise DomainError("first_crossing takes one path.")
+    if np.isnan(path).any():
+        raise DomainError("The path holds NaN, so it may have crossed unseen.")
     crossed = path >= log_threshold(alpha)
     return int(crossed.argmax()) + 1 if crossed.any() else None
 

@@ -11,11 +11,10 @@ from numpy.typing import NDArray
 from haarlab_numerics.errors import DomainError
 from haarlab_numerics.process.factor import Array
 from haarlab_numerics.process.hypotheses import Choice, Hypotheses
-from haarlab_numerics.process.interpolation import interpolated
+from haarlab_numerics.process.interpolation import CACHED_VALUES, interpolated
 from haarlab_numerics.process.paths import log_threshold
 
-BLOCK_VALUES = 1 << 18
-CACHED_VALUES = 1 << 14
+BLOCK_VALUES = 1 << 20
 MAX_PATHS = 10**7
 
 
@@ -104,7 +103,7 @@ def _blocks(
             rows = slice(first, first + piece)
             rng.standard_normal(out=t[rows])
             total, squares = _turn_into_t(t[rows], n[rows], effect, total, squares)
-        yield interpolated(hypotheses, t, n - 1, n)
+        yield interpolated(hypotheses, t, n)
 
 
 def _turn_into_t(

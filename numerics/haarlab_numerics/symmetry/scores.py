@@ -36,6 +36,11 @@ class Scores:
         self._responses = _Responses(tolerance, floor=SUM_ROUNDING * abs(x).sum())
         self._apart, self._pooled = _RunningSums(), _RunningSums()
 
+    @property
+    def ignored(self) -> float:
+        """The largest variation put down to rounding, in outputs that mostly vary no more."""
+        return self._responses.ignored()
+
     def score_then_learn(self, orders: np.ndarray, output: np.ndarray) -> np.ndarray:
         """Log scores of shape (COUNT, orders). Only afterwards is orders[0] used as the truth."""
         response = self._responses.measure_then_learn(output)
@@ -94,6 +99,7 @@ class _Responses:
     def measure_then_learn(self, output: np.ndarray) -> np.ndarray:
         if self._rounds == 0:
             self._mean, self._deviation = output.copy(), np.zeros_like(output)
+            self._hidden, self._largest_hidden = np.zeros_like(output), np.zeros_like(output)
             self._usual = np.zeros((len(output), 2 * output.shape[1]))
         if output.shape != self._mean.shape:
             raise DomainError("The sampler's output changed its shape between two calls.")
@@ -101,6 +107,8 @@ class _Responses:
         residual = output - self._mean
         rounding = max(self._tolerance * abs(self._mean).max(), self._floor)
         visible = np.where(abs(residual) > rounding, residual, 0)
+        self._hidden += visible != residual
+        self._largest_hidden = np.maximum(self._largest_hidden, abs(residual - visible))
         scale = 2 * self._deviation + abs(visible)
         side = np.divide(visible, scale, out=np.zeros_like(scale), where=scale > 0)
         response = np.concatenate([side, abs(side)], axis=1) - self._usual
@@ -109,6 +117,13 @@ class _Responses:
         self._deviation += (abs(visible) - self._deviation) / self._rounds
         self._usual += response / self._rounds
         return response
+
+    def ignored(self) -> float:
+        if self._rounds == 0:
+            return 0.0
+        mostly_hidden = 2 * self._hidden > self._rounds
+        beyond_doubles = self._largest_hidden > max(self._floor, 1e-12 * abs(self._mean).max())
+        return float(self._largest_hidden[mostly_hidden & beyond_doubles].max(initial=0))
 
 
 def _principal_directions(x: np.ndarray) -> np.ndarray:

@@ -16,6 +16,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from haarlab_numerics.errors import DomainError
+from haarlab_numerics.process.paths import first_crossing, log_threshold
 from haarlab_numerics.symmetry.scores import Scores
 
 Sampler = Callable[[np.ndarray, np.random.Generator], Any]
@@ -31,12 +32,13 @@ class SymmetryTest:
 
     log_e: np.ndarray
     alpha: float
+    ignored: float
+    """If an output's variation was mostly below the tolerance, the largest that went unseen."""
 
     @property
     def first_crossing(self) -> int | None:
         """The first round at which the evidence reached 1/alpha."""
-        crossed = np.flatnonzero(self.log_e >= -math.log(self.alpha))
-        return int(crossed[0]) + 1 if crossed.size else None
+        return first_crossing(self.log_e, self.alpha)
 
     @property
     def rejected(self) -> bool:
@@ -45,7 +47,10 @@ class SymmetryTest:
     def __str__(self) -> str:
         if self.rejected:
             return f"symmetry rejected at level {self.alpha:g} in round {self.first_crossing}"
-        return f"symmetry not rejected at level {self.alpha:g} in {len(self.log_e)} rounds"
+        text = f"symmetry not rejected at level {self.alpha:g} in {len(self.log_e)} rounds"
+        if self.ignored:
+            text += f", but variation up to {self.ignored:.2g} was taken for rounding (tolerance)"
+        return text
 
 
 def invariance_test(
@@ -111,8 +116,10 @@ def _run(
     tolerance: float,
     seed: int | None,
 ) -> SymmetryTest:
-    _check_settings(sampler, rounds, alpha, tolerance)
-    sets = _as_sets(inputs)
+    _check_settings(sampler, rounds, tolerance)
+    sets, threshold = _as_sets(inputs), log_threshold(alpha)
+    if not equivariant and all((x == x[0]).all() for x in sets):
+        raise DomainError("The rows of the input are all equal, so no order could show a fault.")
     # The sampler has its own stream, so that its noise says nothing about the shuffles.
     shuffles, noise = np.random.default_rng(seed).spawn(2)
     scores = [Scores(x, tolerance) for x in sets]
@@ -125,9 +132,9 @@ def _run(
         output = _by_element(sampler(x[order], noise), order, equivariant)
         log_wealth += orbit_log_e(score.score_then_learn(with_rivals(order, shuffles), output))
         path.append(np.logaddexp.reduce(log_wealth) - math.log(Scores.COUNT))
-        if stop and path[-1] >= -math.log(alpha):
+        if stop and path[-1] >= threshold:
             break
-    return SymmetryTest(np.array(path), alpha)
+    return SymmetryTest(np.array(path), alpha, max(score.ignored for score in scores))
 
 
 def _by_element(output: Any, order: np.ndarray, equivariant: bool) -> np.ndarray:
@@ -170,12 +177,10 @@ def _numbers(values: Any, name: str) -> np.ndarray:
     return array
 
 
-def _check_settings(sampler: Sampler, rounds: int, alpha: float, tolerance: float) -> None:
+def _check_settings(sampler: Sampler, rounds: int, tolerance: float) -> None:
     if not callable(sampler):
         raise DomainError("The sampler must be a function sampler(x, rng).")
     if not isinstance(rounds, int | np.integer) or rounds < 1:
         raise DomainError(f"rounds must be a positive whole number, not {rounds!r}.")
-    if not 0 < alpha < 1:
-        raise DomainError(f"alpha must lie strictly between 0 and 1, not {alpha}.")
     if not 0 <= tolerance < 1:
         raise DomainError(f"tolerance must lie in [0, 1), not {tolerance}.")

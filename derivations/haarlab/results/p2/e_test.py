@@ -60,7 +60,8 @@ def one_round(trial: Trial) -> Iterator[Evidence]:
     has expectation 1. The mean may run over the whole group, or over π and independent uniform
     permutations."""
     yield instances(
-        "the whole group, every sampler and every score: lengths 2 to 4, every pattern of ties",
+        "the whole group, every score and every sampler with two output values: lengths 2 to 4, "
+        "every pattern of ties",
         (
             (f"{space}, {kind}", _mean_is_one(space, equivariant, [space.group.elements[1:]]))
             for space in WHOLE_GROUP
@@ -68,7 +69,8 @@ def one_round(trial: Trial) -> Iterator[Evidence]:
         ),
     )
     yield instances(
-        "every sampler and score, with 4 sampled rivals at length 2, 2 at 3, and 1 at 4",
+        "the same with sampled rivals: 4 at length 2, 2 at length 3, and 1 at length 4 on two "
+        "input values",
         (
             (f"{space}, {count} rivals, {kind}", _mean_is_one(space, equivariant, rivals))
             for space, count in SAMPLED

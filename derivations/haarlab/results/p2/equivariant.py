@@ -116,7 +116,7 @@ def needs_independence(trial: Trial) -> Iterator[Evidence]:
 
 @claim("exchangeable.general.equivariant", SOURCE)
 def equivariant_in_general(trial: Trial) -> Iterator[Evidence]:
-    """For an exchangeable X of any length on a standard Borel space, and Y_i independent given X,
-    the law of Y given X is equivariant if and only if Y_i = g(η_i, X_i, M) almost surely, for a
-    measurable g."""
+    """For an exchangeable X of any finite length on a standard Borel space, and Y_i independent
+    given X, the law of Y given X is equivariant if and only if Y_i = g(η_i, X_i, M) almost surely,
+    for a measurable g."""
     yield cited("P2, Theorem 4")

@@ -54,6 +54,6 @@ def _representation_is_invariant(space: Space) -> bool:
 
 @claim("exchangeable.general.invariant", SOURCE)
 def invariant_in_general(trial: Trial) -> Iterator[Evidence]:
-    """For an exchangeable X of any length on a standard Borel space, the law of Y given X is
-    invariant if and only if Y = f(η, M) almost surely, for a measurable f."""
+    """For an exchangeable X of any finite length on a standard Borel space, the law of Y given X
+    is invariant if and only if Y = f(η, M) almost surely, for a measurable f."""
     yield cited("P2, Theorem 3")
