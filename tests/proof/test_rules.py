@@ -89,7 +89,7 @@ UNSOUND = {
     "chi moment of order 0": (line(sp.exp(a * x - x**2) / x, 0), rules.known_integral()),
     "growing chi moment": (line(sp.exp(x + a * x**2), 0), rules.known_integral()),
     "heavy tail": (line((1 + x) ** -k, 0), rules.known_integral()),
-    "not the root": (line(x**k * (2 - x) ** k, 0, 1), rules.known_integral()),
+    "not the root": (line(x**k * (2 - x**2) ** k, 0, 1), rules.known_integral()),
     "U for every a": (CHI, rules.differential_equation(a, [hyperu(k / 2, half, a**2 / 2)])),
     "wrong slope": (CHI, rules.differential_equation(a, [EVEN])),
     "no solution": (CHI, rules.differential_equation(a, [EVEN, a * EVEN])),

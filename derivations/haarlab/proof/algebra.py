@@ -13,8 +13,10 @@ from haarlab.proof.facts import ALLOWED, NEGATIVE, POSITIVE, Facts, times
 from haarlab.proof.matrices import Definite
 from haarlab.proof.normal import matrix_algebra, normal
 from haarlab.proof.terms import distribute, factors, terms
+from haarlab.proof.tidy import size
 
 _MOST_ALIGNMENTS = 64
+_MOST_GROWTH = 500  # nodes that recurrences may add before the attempt is given up
 
 
 def assume(facts: Facts, statements: Iterable[sp.Basic]) -> Facts:
@@ -69,6 +71,7 @@ def equal(left: sp.Expr, right: sp.Expr, facts: Facts | None = None) -> bool:
     if left.is_Matrix:
         return not matrix_algebra(facts).reduced(sp.MatAdd(left, -right))
     difference = standard(left - right, facts)
+    largest = _MOST_GROWTH + 3 * size(difference)
     for _ in range(_MOST_ALIGNMENTS):
         if _vanishes(difference):
             return True
@@ -76,6 +79,8 @@ def equal(left: sp.Expr, right: sp.Expr, facts: Facts | None = None) -> bool:
         if alignment is None:
             return difference.has(sp.sin, sp.cos) and _vanishes(_by_euler(difference))
         difference = normal(_replace_visible(difference, *alignment), facts)
+        if size(difference) > largest:
+            break
     return False
 
 

@@ -159,6 +159,22 @@ def _longer_sum(one: sp.Sum, other: sp.Sum) -> sp.Expr | None:
     return other + sp.Add(*last)
 
 
+def _sum_of_logarithms(total: sp.Sum, facts: Facts) -> sp.Expr | None:
+    """A product of terms in arithmetic progression is a ratio of gamma functions."""
+    bound = binder(total)
+    if not bound or is_improper(total) or not isinstance(bound.body, sp.log):
+        return None
+    term, (low, high) = bound.body.args[0], bound.limits
+    slope = sp.diff(term, bound.variable)
+    if not slope.is_Rational or slope == 0:
+        return None
+    count, least = high - low + 1, replace(term, {bound.variable: low if slope > 0 else high})
+    if not facts.positive(least):
+        return None
+    z = least / abs(slope)
+    return count * sp.log(abs(slope)) + sp.loggamma(z + count) - sp.loggamma(z)
+
+
 def _doubled(one: sp.Expr, other: sp.Expr) -> sp.Expr | None:
     """Legendre's duplication formula (5.5.5), and its logarithmic derivatives."""
     if not isinstance(one, sp.gamma | sp.polygamma):
@@ -205,6 +221,8 @@ def _in_common_terms(
     """The last resort: one function in terms of another that the expression may hold."""
     angles = [atom for atom in atoms if isinstance(atom, sp.atan) and atom != one]
     match one:
+        case sp.Sum():
+            return _sum_of_logarithms(one, facts)
         case sp.asin(args=(x,)) if facts.positive(1 - x**2):
             return sp.atan(x / sp.sqrt(1 - x**2))
         case sp.atan(args=(x,)):

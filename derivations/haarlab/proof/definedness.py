@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 
 import sympy as sp
 
-from haarlab.proof.binders import Binder, binder, children, free, is_improper
+from haarlab.proof.binders import Binder, binder, children, free, improper_parts, is_improper
 from haarlab.proof.facts import Facts
 from haarlab.proof.functions import hyp1f1, hyp2f1, hyperu, incomplete_beta, log_chi_mgf
 from haarlab.proof.matrices import Cholesky, Definite, Det, Entry, Inner, Jacobian
@@ -15,6 +15,10 @@ from haarlab.proof.matrices import Cholesky, Definite, Det, Entry, Inner, Jacobi
 
 class Understood(sp.Basic):
     """The statement that the kernel knows what its argument means. It is never proved."""
+
+
+class Differentiable(sp.Basic):
+    """The statement that an integral is smooth in a symbol. Only `require_defined` can prove it."""
 
 
 class Invertible(sp.Basic):
@@ -114,7 +118,10 @@ def smoothness(node: sp.Basic, x: sp.Symbol, facts: Facts) -> Iterator[tuple[sp.
     if x not in free(node):
         return
     if bound := binder(node):
-        if is_improper(node) or x in free(sp.Tuple(*bound.limits)):
+        if is_improper(node):
+            yield Differentiable(node, x), facts
+            return
+        if x in free(sp.Tuple(*bound.limits)):
             yield Understood(node), facts
         yield from smoothness(bound.body, x, facts.inside(bound))
         return
@@ -147,6 +154,9 @@ class _Magnitude(sp.Function):
 
 def _of_derivative(node: sp.Derivative, facts: Facts) -> Iterator[tuple[sp.Basic, Facts]]:
     yield from requirements(node.expr, facts)
+    is_simple = len(set(node.variables if node.derivative_count.is_Integer else ())) == 1
+    if improper_parts(node) and (not is_simple or node.expr.has(sp.Derivative, sp.Sum, sp.Product)):
+        yield Understood(node), facts
     for x, order in node.variable_count:
         if not (x.is_Symbol and x.is_real and order.is_integer) or x.is_rational:
             yield Understood(node), facts

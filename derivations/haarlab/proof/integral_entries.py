@@ -27,10 +27,10 @@ def _gamma(shape: Shape) -> Iterator[Known]:
 
 
 def _gaussian(shape: Shape) -> Iterator[Known]:
-    """x^m exp(-b x² + a x) on the line, for a whole m; alone, or times sin, cos or erf of u + v x."""
+    """x^m exp(-b x² + a x) on the line, for a whole m; also times sin, cos or erf of u + v x."""
     x, order, call = shape.x, shape.degree - 1, shape.call
     is_quadratic = x**2 in shape.exponent and shape.exponent.keys() <= {x, x**2}
-    if shape.limits != LINE or not (is_quadratic and order.is_Integer and order >= 0):
+    if shape.limits != LINE or not (is_quadratic and order.is_Integer and 0 <= order <= 24):
         return
     a, b = sp.Dummy(real=True), sp.Dummy(positive=True)
     mass = sp.sqrt(sp.pi / b) * sp.exp(a**2 / (4 * b))
@@ -173,6 +173,8 @@ def _as_series(call: sp.Expr) -> tuple[sp.Expr, sp.Expr, list, list, sp.Expr, in
             return 1 / a, a, [a], [a + 1], -one, 1
         case hyp1f1(args=(a, b, _)):
             return one, zero, [a], [b], one, 1
+        case hyp2f1(args=(a, b, c, _)):
+            return one, zero, [a, b], [c], one, 1
     return None
 
 
@@ -186,15 +188,37 @@ def _laplace(shape: Shape) -> Iterator[Known]:
         return
     (k, r, upper, lower, c, n), b = series, -coefficient
     p, inner = shape.power_of_x(monomial), shape.as_monomial(call.args[-1])
-    if not p or not inner or distribute(n * inner[1] - p) != 0:
+    if not p or not inner or len(upper) > 1:
         return
-    w, order = inner[0], (shape.degree + r * inner[1]) / p
-    z = factored(c * w**n / b)
+    w, order, speed = inner[0], (shape.degree + r * inner[1]) / p, distribute(n * inner[1] / p)
+    if speed == 1:
+        upper, z = [*upper, order], factored(c * w**n / b)
+    elif speed == 2 and not upper:  # Γ(order + 2 i), by the duplication formula
+        upper, z = [order / 2, (order + 1) / 2], factored(4 * c * w**n / b**2)
+    else:
+        return
     needs = [above(b), above(p), above(order), *map(above, lower)]
-    needs += ([above(1, z)] if upper else []) + ([] if r.is_Integer else [above(w)])
-    series_value = generalised_hypergeometric([*upper, order], lower, z, shape.facts)
+    needs += ([above(1, z)] if len(upper) > 1 else []) + ([] if r.is_Integer else [above(w)])
+    series_value = generalised_hypergeometric(upper, lower, z, shape.facts)
     value = k * w**r * sp.gamma(order) * b**-order / p * series_value
     yield Known("Laplace transform of a series", value, tuple(needs))
+
+
+def _beta_mixture(shape: Shape) -> Iterator[Known]:
+    """x^(s-1) (1 - x)^(m-1) pFq(c x) from 0 to 1: the series term by term (16.5.2)."""
+    x, s = shape.x, shape.degree
+    calls = [base for base in shape.other_bases if base != 1 - x]
+    if shape.limits != (0, 1) or shape.exponent or len(calls) != 1 or shape.powers[calls[0]] != 1:
+        return
+    if not isinstance(calls[0], hyp1f1 | hyp2f1):
+        return
+    (*upper, lower, z), m = calls[0].args, shape.powers.get(1 - x, 0) + 1
+    c = factored(z / x)
+    if not sp.Tuple(*upper, lower, c).has(x):
+        series = generalised_hypergeometric([*upper, s], [lower, s + m], c, shape.facts)
+        needs = (above(s), above(m), above(lower), *([above(1, c)] if len(upper) > 1 else []))
+        if series is not None:
+            yield Known("beta mixture of a series", sp.beta(s, m) * series, needs)
 
 
 def _mellin(shape: Shape) -> Iterator[Known]:
@@ -207,9 +231,11 @@ def _mellin(shape: Shape) -> Iterator[Known]:
         return
     (w, p), gamma = inner, sp.gamma
     s, v = shape.degree / p, call.args[0]
+    sign = -1 if isinstance(call, sp.sin | sp.cos | hyp1f1) and shape.facts.positive(-w) else 1
+    w *= sign
     match call:
         case sp.sin():  # 5.9.7
-            value, needs = sp.pi / (2 * gamma(1 - s) * sp.cos(sp.pi * s / 2)), [s + 1, 1 - s]
+            value, needs = sign * sp.pi / (2 * gamma(1 - s) * sp.cos(sp.pi * s / 2)), [s + 1, 1 - s]
         case sp.cos():  # 5.9.6
             value, needs = gamma(s) * sp.cos(sp.pi * s / 2), [s, 1 - s]
         case sp.erfc():  # 7.14.3
@@ -221,6 +247,12 @@ def _mellin(shape: Shape) -> Iterator[Known]:
         case sp.besselj():  # 10.22.43
             value = 2 ** (s - 1) * gamma((v + s) / 2) / gamma((v - s) / 2 + 1)
             needs = [s + v, 3 * HALF - s, v - s + 2]
+        case hyp1f1(args=(a, b, _)) if sign < 0:  # 13.10.10
+            value = gamma(s) * gamma(a - s) * gamma(b) / (gamma(a) * gamma(b - s))
+            needs = [s, a - s, b - s]
+        case hyperu(args=(a, b, _)):  # 13.10.11
+            value = gamma(s) * gamma(a - s) * gamma(s - b + 1) / (gamma(a) * gamma(a - b + 1))
+            needs = [s, a - s, s - b + 1]
         case _:
             return
     yield Known("Mellin transform", value * w**-s / abs(p), tuple(map(above, (w, *needs))))
@@ -305,5 +337,5 @@ def _logarithmic(shape: Shape) -> Iterator[Known]:
 
 ENTRIES: tuple[Entry, ...] = (
     *(_gamma, _gaussian, _chi_moment, _beta, _bessel_k, _euler),
-    *(_bose, _laplace, _mellin, _fourier, _von_mises, _logarithmic),
+    *(_bose, _laplace, _beta_mixture, _mellin, _fourier, _von_mises, _logarithmic),
 )

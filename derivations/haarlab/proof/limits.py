@@ -66,7 +66,7 @@ def is_integrable_at(body: sp.Expr, x: sp.Symbol, end: sp.Expr, side: int, facts
     growth, path = _Growth(facts.without(x)), _approach(end, side)
     try:
         g = growth.order(growth.prepared(replace(body, {x: path}) * path.diff(T))).g
-        return growth.direction(distribute(g + _LOG).xreplace({_LOG_LOG: 0})) < 0
+        return growth.direction(distribute(g + _LOG).xreplace({_LOG_LOG: sp.S.Zero})) < 0
     except _NotFoundError:
         return False
 
@@ -223,7 +223,7 @@ class _Growth:
         if not self.direction(inner.g):
             return self.order(argument - 1) if inner.c == 1 else _Order(sp.log(inner.c))
         if inner.g.has(T):
-            return self.order(inner.g.xreplace({_LOG: sp.log(T), _LOG_LOG: 0}))
+            return self.order(inner.g.xreplace({_LOG: sp.log(T), _LOG_LOG: sp.S.Zero}))
         if inner.g.has(_LOG_LOG):
             raise _NotFoundError
         return _Order(distribute(inner.g / _LOG), _LOG_LOG)

@@ -9,9 +9,10 @@ import sympy as sp
 
 from haarlab.proof.algebra import holds, standard, unmet_requirements
 from haarlab.proof.binders import binder, children, improper_parts, is_improper
-from haarlab.proof.definedness import smoothness
+from haarlab.proof.definedness import Differentiable, requirements, smoothness
 from haarlab.proof.facts import Facts
 from haarlab.proof.table import is_established, look_up
+from haarlab.proof.under_integrals import differentiable_form
 
 Options = ParamSpec("Options")
 
@@ -82,8 +83,15 @@ def require(text: str, statement: sp.Basic, facts: Facts) -> Condition:
 
 def require_defined(expression: sp.Basic, facts: Facts) -> tuple[Condition, ...]:
     """One unmet condition for each reason why the expression may have no real value."""
-    unmet = unmet_requirements(expression, facts)
+    needs = dict.fromkeys(requirements(expression, facts))
+    unmet = dict.fromkeys(need for need, at in needs if not _is_met(need, at))
     return tuple(Condition("needed for a real value", need, False) for need in unmet)
+
+
+def _is_met(need: sp.Basic, facts: Facts) -> bool:
+    if isinstance(need, Differentiable):
+        return differentiable_form(*need.args, facts) is not None
+    return holds(need, facts)
 
 
 def require_smooth(expression: sp.Basic, x: sp.Symbol, facts: Facts) -> tuple[Condition, ...]:

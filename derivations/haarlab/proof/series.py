@@ -131,7 +131,14 @@ def generalised_hypergeometric(
     upper: list[sp.Expr], lower: list[sp.Expr], z: sp.Expr, facts: Facts
 ) -> sp.Expr | None:
     """pFq(upper; lower; z) by its usual name, if it has one."""
+    upper, lower = [distribute(a) for a in upper], [distribute(b) for b in lower]
+    for b in [b for b in lower if facts.positive(b)]:
+        if b in upper:
+            upper.remove(b)
+            lower.remove(b)
     match upper, lower:
+        case _ if z == 0:
+            return sp.S.One
         case [], []:
             return sp.exp(z)
         case [a], []:

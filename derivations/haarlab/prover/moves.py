@@ -15,7 +15,6 @@ from haarlab.proof.rules import (
     differential_equation,
     known_integral,
     known_sum,
-    simplify,
     split_range,
     telescope,
     termwise,
@@ -112,7 +111,7 @@ def _by_parts(body: sp.Expr, bound: Binder, facts: Facts) -> Iterator[sp.Expr]:
     x, inside = bound.variable, facts.inside(bound)
     for factor in sp.Mul.make_args(factored(body)):
         base, power = factor.as_base_exp()
-        if base == x and power.is_negative:
+        if power.is_negative and base.has(x) and not base.diff(x).has(x):
             yield tidy(body / factor) * primitive(factor, x, inside)
         elif base.has(x) and power.is_Integer and power > 0:
             calls = [separate(term, x)[1] for term in terms(base)]
@@ -130,7 +129,6 @@ def sum_moves(
 ) -> Iterator[Rule]:
     j, (low, high), inside = bound.variable, bound.limits, facts.inside(bound)
     if bound.kind is sp.Product:
-        yield simplify()
         return
     if is_first and low.is_Integer and low > 0 and bound.body.has(sp.binomial, sp.factorial):
         yield split_range(0)

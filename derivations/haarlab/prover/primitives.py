@@ -14,7 +14,8 @@ from haarlab.proof.shapes import LINE, Shape
 from haarlab.proof.terms import collect, distribute, factored, separate
 from haarlab.proof.tidy import tidy
 
-_LIBRARY_CALLS = 1_500_000
+_LIBRARY_CALLS = 500_000
+_HIGHEST_DEGREE = 24
 
 
 class _TooLong(BaseException):
@@ -112,12 +113,12 @@ def _over_quadratic(top: sp.Expr, base: sp.Expr, power: int, x: sp.Symbol, facts
 def _of_product(term: sp.Expr, x: sp.Symbol, facts: Facts) -> sp.Expr | None:
     shape = Shape.of(term, x, LINE, facts, facts)
     m, others = shape.degree - 1, shape.other_bases
-    if shape.exponent.keys() <= {x, x**2} and m.is_Integer and m >= 0:
+    if shape.exponent.keys() <= {x, x**2} and m.is_Integer and 0 <= m <= _HIGHEST_DEGREE:
         a, b = shape.exponent.get(x, sp.S.Zero), -shape.exponent.get(x**2, sp.S.Zero)
         if not others and b != 0:
             return _of_gaussian(int(m), a, b, x)
         wave = shape.call if isinstance(shape.call, sp.sin | sp.cos) else None
-        if b == 0 and (wave and shape.as_line(wave.args[0]) or (not others and a != 0)):
+        if b == 0 and ((wave and shape.as_line(wave.args[0])) or (not others and a != 0)):
             return _of_wave(int(m), a, wave, x)
     if shape.exponent and len(shape.powers) > 1:
         return None

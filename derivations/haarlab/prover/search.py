@@ -30,6 +30,7 @@ from haarlab.prover.substitutions import substitutions
 SECONDS = 3.0
 _DEPTH = 5
 _MOST_CASE_SPLITS = 2
+_HIGHEST_POWER, _MOST_BITS = 100, 2000
 #: How SymPy and the kernel say that an expression is beyond them.
 _REFUSALS = (
     *(ArithmeticError, AttributeError, BasePolynomialError, NotImplementedError),
@@ -52,6 +53,8 @@ def closed_form(
     expression: sp.Expr, within: Domain | Facts, seconds: float = SECONDS
 ) -> Derivation | None:
     """A symbolic derivation whose last line has no integral, series or derivative; or None."""
+    if _is_too_large(sp.sympify(expression)):
+        return None
     search = _Search(time.thread_time() + seconds)
     proof = _attempt(lambda: search.reduced(Derivation.start(expression, within)))
     if proof is None:
@@ -59,6 +62,13 @@ def closed_form(
     tidied = _attempt(lambda: proof.then(simplify()))
     is_better = tidied is not None and not tidied.unmet and tidied.line != proof.line
     return _accepted((tidied if tidied and is_better else proof).conclude())
+
+
+def _is_too_large(expression: sp.Basic) -> bool:
+    """Whether exact algebra would multiply out a high power, or carry an enormous number."""
+    powers = (p.exp for p in expression.atoms(sp.Pow) if p.base.has(sp.Add) and p.exp.is_Rational)
+    bits = (max(abs(number.p), number.q).bit_length() for number in expression.atoms(sp.Rational))
+    return any(abs(power) > _HIGHEST_POWER for power in powers) or max(bits, default=0) > _MOST_BITS
 
 
 def _attempt(work: Callable[[], Found | None]) -> Found | None:
@@ -115,17 +125,26 @@ class _Search:
     def prove(
         self, left: sp.Expr, right: sp.Expr, within: Domain | Facts, splits: int = _MOST_CASE_SPLITS
     ) -> Derivation | None:
+        if _is_too_large(sp.Tuple(left, right)):
+            return None
         starts = [Derivation.start(side, within) for side in (left, right)]
         if any(start.unmet for start in starts):
             return None
         self.hints, self.tried = _hints(left, right, starts[0].facts), {}
-        forward, backward = (_attempt(lambda s=s: self.reduced(s)) for s in starts)
-        for attempt in self.endings(forward or starts[0], backward or starts[1], splits):
+        forward, backward = map(self.reduced_in_part_of_the_time, starts)
+        for attempt in self.endings(forward, backward, splits):
             if proof := _accepted(_attempt(attempt)):
                 return proof
             if not self.has_time:
                 break
         return None
+
+    def reduced_in_part_of_the_time(self, start: Derivation) -> Derivation:
+        # One side with no closed form must leave time for the other, and for joining them.
+        deadline, self.deadline = self.deadline, (time.thread_time() + self.deadline) / 2
+        proof = _attempt(lambda: self.reduced(start))
+        self.deadline = deadline
+        return proof or start
 
     def endings(
         self, forward: Derivation, backward: Derivation, splits: int

@@ -18,6 +18,7 @@ from haarlab.proof.rule import (
 )
 from haarlab.proof.rules.rearranging import simplified
 from haarlab.proof.terms import separate
+from haarlab.proof.under_integrals import differentiable_form
 
 
 def _integral(node: sp.Expr) -> Binder | None:
@@ -28,9 +29,14 @@ def _integral(node: sp.Expr) -> Binder | None:
 @rule
 def differentiate(node: sp.Expr, facts: Facts) -> Rewrite | None:
     """Carry out a derivative. The line is defined only if the function is smooth there."""
-    if not isinstance(node, sp.Derivative) or improper_parts(node):
+    if not isinstance(node, sp.Derivative):
         return None
-    after = node.expr.replace(lambda part: isinstance(part, sp.Derivative), _carried_out)
+    forms = {i: differentiable_form(i, node.variables[0], facts) for i in improper_parts(node)}
+    if None in forms.values():
+        return None
+    after = node.expr.xreplace(forms).replace(
+        lambda part: isinstance(part, sp.Derivative), _carried_out
+    )
     after = _carried_out(sp.Derivative(after, *node.variable_count))
     return None if after.has(sp.Derivative, sp.Subs) else Rewrite(after)
 
@@ -72,7 +78,7 @@ def antiderivative(node: sp.Expr, facts: Facts, primitive: sp.Expr) -> Rewrite |
 
 
 def require_a_range(bound: Binder, facts: Facts) -> tuple[Condition, ...]:
-    """Inside an empty range anything can be proved. So then the body must be defined at its ends."""
+    """Inside an empty range anything can be proved. So the body must be defined at its ends."""
     low, high = bound.limits
     if low.is_infinite or high.is_infinite or facts.nonzero(high - low):
         return ()
@@ -99,7 +105,7 @@ def termwise(node: sp.Expr, facts: Facts, parts: list[sp.Expr]) -> Rewrite | Non
 
 @rule
 def split_range(node: sp.Expr, facts: Facts, point: sp.Expr) -> Rewrite | None:
-    """Cut an integral or a sum at a point. A sum's second part starts there, even before the first."""
+    """Cut an integral or a sum at a point. For a sum, that may lie before the first term."""
     bound, point = binder(node), sp.sympify(point)
     if not bound or bound.kind not in (sp.Integral, sp.Sum) or point.is_infinite:
         return None

@@ -79,7 +79,7 @@ def by_cases(
 def same_derivative(
     node: sp.Expr, facts: Facts, target: sp.Expr, x: sp.Symbol, start: sp.Expr
 ) -> Rewrite | None:
-    """Two smooth functions of x with one derivative are equal, if they agree in the limit at `start`."""
+    """Smooth functions of x with one derivative are equal, if their limits at `start` agree."""
     if improper_parts(sp.Tuple(node, target)) or x in free(start) or x.is_rational:
         return None
     t = sp.Dummy("t", real=True)
