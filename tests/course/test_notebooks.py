@@ -48,7 +48,7 @@ def test_it_opens_with_a_question_and_has_a_derivation_a_picture_and_assertions(
     assert re.search(r"\*\*.*\?\*\*", nbformat.read(path, 4).cells[0].source)
     shown = [output.get("data", {}) for cell in code_cells(path) for output in cell.outputs]
     assert any("image/png" in data for data in shown)
-    assert any("**(0)** *definition*" in data.get("text/markdown", "") for data in shown)
+    assert any("<i>definition</i>" in data.get("text/markdown", "") for data in shown)
     assert any("assert " in cell.source for cell in code_cells(path))
 
 

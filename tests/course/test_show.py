@@ -15,6 +15,7 @@ from haarlab.course.rounding import correct_digits
 from haarlab.errors import InputError
 from haarlab.proof.verdict import examine
 from haarlab.report.markdown import escaped
+from haarlab.report.mathml import mathml
 from haarlab.report.notebook import ShownClaim
 from haarlab.results.p1.anytime.two_observations import two_observations
 
@@ -25,8 +26,16 @@ def test_it_shows_every_line_and_has_a_short_repr():
     shown = haarlab.show(ID)
     assert repr(shown) == f"{ID} (P1 Appendix C.1): symbolic"
     assert "Status: symbolic" in str(shown)
-    assert shown._repr_markdown_().count("\n> $") == len(shown.verdict.evidence[0].steps)
-    assert "**(0)**" not in haarlab.show(ID, steps=False)._repr_markdown_()
+    for step in shown.verdict.evidence[0].steps:
+        assert f"<i>{step.rule}</i>" in shown._repr_markdown_()
+    assert "<summary><b>(1)" in haarlab.show(ID, fold=[1])._repr_markdown_()
+    assert "(0)" not in haarlab.show(ID, steps=False)._repr_markdown_()
+
+
+def test_mathml_keeps_text_as_text_and_spaces_it():
+    found = mathml(r"a < \text{<b>} \log x / \Gamma")
+    assert "<b>" not in found and "&lt;" in found and "&amp;" not in found
+    assert found.count("margin-left") == 2 and 'lspace="0"' in found and '"normal">Γ' in found
 
 
 @pytest.mark.parametrize("id", ["anytime.ville", "erratum.kappa-variance"])

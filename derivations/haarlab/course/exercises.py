@@ -15,11 +15,11 @@ from typing import Any
 import sympy as sp
 
 from haarlab.checking import CheckedClaim, check
-from haarlab.course.passages import Passage
+from haarlab.course.passages import Passage, as_written
 from haarlab.errors import InputError
 from haarlab.proof import Status
 from haarlab.reading import parse_expression, read_symbols
-from haarlab.report.markdown import escaped, formula_markdown
+from haarlab.report.markdown import escaped
 
 _UNFINISHED = (sp.Integral, sp.Sum, sp.Product, sp.Derivative, sp.Limit)
 
@@ -39,7 +39,7 @@ class Exercise:
         return len(self.lines) > 1
 
     def parse(self, text: str) -> sp.Expr:
-        return parse_expression(text, read_symbols(self.symbols))
+        return parse_expression(text, read_symbols(self.symbols), as_written=True)
 
     def compare(self, *steps: str) -> CheckedClaim:
         return check(*steps, symbols=self.symbols, where=list(self.where), name=self.id)
@@ -92,9 +92,11 @@ def flawed(id: str) -> Passage:
         raise InputError(f"Exercise {exercise.id} has no derivation to show.")
     texts, typeset = [], []
     for number, line in enumerate(exercise.lines):
-        texts.append(f"({number}) {'= ' if number else ''}{line}")
-        formula = formula_markdown(exercise.parse(line), lead="{} =" if number else "")
-        typeset.append(f"**({number})** {formula}")
+        sign = "= " if number else ""
+        texts.append(f"({number}) {sign}{line}")
+        typeset.append(
+            rf"**({number})** $\displaystyle \quad {sign}{as_written(exercise.parse(line))}$"
+        )
     return Passage("\n".join(texts), "\n\n".join(typeset))
 
 
@@ -144,7 +146,8 @@ def _mark_formula(exercise: Exercise, formula: Any) -> Feedback:
             return Feedback("Work it out further: an answer holds no integral, sum or limit.")
         checked = exercise.compare(text, exercise.lines[0])
     except InputError as error:
-        return Feedback(f"That cannot be read. {error}\nGive {_wanted(exercise)}.")
+        cause = str(error).splitlines()[0].partition(" To declare")[0]  # students declare nothing
+        return Feedback(f"That cannot be read: {cause}\nGive {_wanted(exercise)}.")
     reason = checked.weakest_step.reason
     if checked:
         return Feedback(f"Your formula is right ({checked.status}). {reason}", right=True)
@@ -155,6 +158,6 @@ def _mark_formula(exercise: Exercise, formula: Any) -> Feedback:
     yours, true = checked.witness["left"], checked.witness["right"]
     return Feedback(
         f"Your formula is wrong. {f'At {where} it' if where else 'It'} gives {yours}, "
-        f'and the true value is {true}.\nhint("{exercise.id}") may help.',
+        f'and the true value is {true}.\nFor a hint, run haarlab.course.hint("{exercise.id}").',
         witness=checked.witness,
     )

@@ -21,7 +21,7 @@ from haarlab.report.figures import BLUE, GREY, VERMILION
 
 COLOURS = (BLUE, VERMILION, "#009E73", "#CC79A7", "black")
 DASHES = ("-", "--", "-.", (0, (1, 1)), (0, (5, 1, 1, 1, 1, 1)))
-MARKERS = "os^Dv"
+MARKERS = ".s^Dv"
 _WIDTH, _DPI = 7.4, 96
 
 Level = tuple[float, str]  # a height to mark, and its name
@@ -91,7 +91,10 @@ def points(
     axes = axes or panels()[0]
     for (name, cloud), colour, marker in zip(clouds.items(), cycle(COLOURS), cycle(MARKERS)):
         x, y = np.asarray(cloud, dtype=float).T
-        axes.plot(x, y, marker, color=colour, markersize=4.5, fillstyle="none", label=name)
+        fill: dict[str, Any] = (
+            {} if marker == "." else {"fillstyle": "none"}
+        )  # so that none is hidden
+        axes.plot(x, y, marker, color=colour, markersize=6, label=name, **fill)
     _finish(axes, xlabel, ylabel, None, settings)
 
 

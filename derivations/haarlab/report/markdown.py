@@ -5,7 +5,7 @@ A formula is a run of inline pieces, so that a long one wraps.
 
 import re
 import textwrap
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from typing import Any
 
 import sympy as sp
@@ -30,12 +30,12 @@ def formula_markdown(formula: Any, lead: str = "") -> str:
     return " ".join(rf"$\displaystyle {piece.strip()}$" for piece in (f"{lead} {first}", *rest))
 
 
-def verdict_markdown(verdict: Verdict, steps: bool = True) -> str:
-    """Without `steps`, the derivations and the cross-checks are left out."""
-    return "\n\n".join(filter(None, _paragraphs(verdict, steps)))
+def verdict_markdown(verdict: Verdict, steps: bool = True, fold: Container[int] = ()) -> str:
+    """Without `steps`, derivations and cross-checks are left out. Lines in `fold` start closed."""
+    return "\n\n".join(filter(None, _paragraphs(verdict, steps, fold)))
 
 
-def _paragraphs(verdict: Verdict, steps: bool) -> Iterator[str]:
+def _paragraphs(verdict: Verdict, steps: bool, fold: Container[int]) -> Iterator[str]:
     status = f"{verdict.status}{', FAILED' if verdict.failed else ''}"
     yield f"**{escaped(verdict.id)}** ({escaped(verdict.source)}) · **{status}**"
     yield escaped(verdict.statement)
@@ -47,7 +47,7 @@ def _paragraphs(verdict: Verdict, steps: bool) -> Iterator[str]:
         if isinstance(item, Finding):
             yield from _finding(item)
         elif steps:
-            yield from _derivation(item, identity)
+            yield from _derivation(item, identity, fold)
     if steps:
         yield _bullets(escaped(check_text(check)) for check in verdict.checks)
     if verdict.remark:
@@ -79,12 +79,21 @@ def _finding(finding: Finding) -> Iterator[str]:
     yield _bullets(map(_condition, finding.conditions))
 
 
-def _derivation(proof: Derivation, identity: Identity | None) -> Iterator[str]:
-    conditions = []
+def _derivation(
+    proof: Derivation, identity: Identity | None, fold: Container[int]
+) -> Iterator[str]:
+    conditions, previous = [], None
     for line in outline(proof, identity):
         why = f": {escaped(line.why)}" if line.why else ""
-        yield f"**({line.number})** *{escaped(line.rule)}*{why}"
-        yield f"> {formula_markdown(line.formula, lead='{} =' if line.number else '')}"
+        title = f"<b>({line.number})</b> <i>{escaped(line.rule)}</i>{why}"
+        formula = f"> {formula_markdown(line.formula, lead='{} =' if line.number else '')}"
+        if line.rule == "conclusion" and line.formula == previous:
+            yield f"{title}: that is the stated form"
+        elif line.number in fold:
+            yield from (f"<details><summary>{title}</summary>", formula, "</details>")
+        else:
+            yield from (title, formula)
+        previous = line.formula
         conditions += [f"({line.number}) {_condition(each)}" for each in line.conditions]
     if conditions:
         # What is not shown to hold must not be folded away.

@@ -1,5 +1,6 @@
 """One claim of the ledger, as a notebook shows it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 
@@ -17,6 +18,7 @@ class ShownClaim:
 
     verdict: Verdict
     steps: bool = True
+    fold: tuple[int, ...] = ()
 
     @property
     def status(self) -> Status:
@@ -30,13 +32,14 @@ class ShownClaim:
         return verdict_text(self.verdict)
 
     def _repr_markdown_(self) -> str:
-        return verdict_markdown(self.verdict, self.steps)
+        return verdict_markdown(self.verdict, self.steps, self.fold)
 
 
-def show(id: str, *, steps: bool = True) -> ShownClaim:
+def show(id: str, *, steps: bool = True, fold: Iterable[int] = ()) -> ShownClaim:
     """Verify one claim, and typeset it if it ends a cell. Its `verdict` holds the details.
 
-    With `steps=False` the derivation and the cross-checks are verified, but not shown.
+    With `steps=False` the derivation and the cross-checks are verified, but not shown. The lines
+    whose numbers are in `fold` show their rule only, and open on a click.
     """
     if not isinstance(id, str):
         raise InputError(f"A claim's id is text, such as 'chi.mgf', not {id!r:.60}.")
@@ -48,7 +51,7 @@ def show(id: str, *, steps: bool = True) -> ShownClaim:
         examined |= {each: _examined(each) for each in due}
         used = {each for verdict in examined.values() for each in verdict.uses}
         due = (used & ledger.claims().keys()) - examined.keys()
-    return ShownClaim(inherit(examined)[first], steps)
+    return ShownClaim(inherit(examined)[first], steps, tuple(fold))
 
 
 @cache  # claims are loaded once a process and their checks are seeded, so this cannot go stale
