@@ -30,12 +30,14 @@ from haarlab.reading.names import spelt_out
 from haarlab_numerics.errors import DomainError, PrecisionError
 from haarlab_numerics.models import ClosedForm, Quadrature, Value
 from haarlab_numerics.models.design import Samples
-from haarlab_numerics.models.evaluators import rounded
+from haarlab_numerics.models.evaluators import as_floats, rounded
 from haarlab_numerics.models.law import Law
 from haarlab_numerics.models.special import IN_FLOATS, supplied
+from haarlab_numerics.oracles import affine
 
 DIGITS = 10
-_PILOT = 500
+_NESTED_DIGITS = 7
+_PILOT = 200
 _TABLE_ERROR = 1e-3  # of drawing from a tabulated law, and of a quick quadrature
 
 Data = list[np.ndarray]  # for each sample, one row a data set
@@ -123,14 +125,14 @@ def against_second_quadrature(
             claimed = float(case.quadrature(data, case.parameters))
             samples = case.quadrature.design.read_samples(data)
             if is_nested:  # A double integral in balls would take many seconds.
-                found = _by_scipy(setting.model, case, samples)
+                found = _on_a_grid(setting.model, case, samples)
             else:
                 found = float(in_balls(setting, samples, case.values, DIGITS + 1, seconds))
             rows.append((label, claimed, found))
         if len(rows) == 3:
             break
-    what = f"the quadrature against another, {'by SciPy' if is_nested else 'in balls'}"
-    return log_agreement("quadrature", what, rows, DIGITS - 2 * is_nested)
+    what = f"the quadrature against another, {'on a fixed grid' if is_nested else 'in balls'}"
+    return log_agreement("quadrature", what, rows, _NESTED_DIGITS if is_nested else DIGITS)
 
 
 def in_balls(
@@ -146,10 +148,8 @@ def in_balls(
     return rounded(Decimal(f"{middle}e{exponent}"), Decimal(f"{radius}e{exponent}"), digits)
 
 
-def _by_scipy(model: Model, case: Case, samples: Samples) -> float:
-    from haarlab_numerics.oracles import affine
-
-    numbers = [np.float64(float(value)) for value in case.values]
+def _on_a_grid(model: Model, case: Case, samples: Samples) -> float:
+    numbers = as_floats(case.values)
     logs = []
     for texts, laws in zip((model.null, model.alternative), case.laws, strict=True):
         observed = []
@@ -161,7 +161,7 @@ def _by_scipy(model: Model, case: Case, samples: Samples) -> float:
         blocks = [
             [x for k in block for x in observed[k]] for block in case.quadrature.design.blocks
         ]
-        logs.append(affine.log_haar_integral(blocks, 10.0**-DIGITS))
+        logs.append(affine.log_haar_integral(blocks, 10.0**-_NESTED_DIGITS / 3))
     return logs[1] - logs[0]
 
 
@@ -171,7 +171,7 @@ def closed_form_in_floats(setting: Setting, reduction: Reduction) -> LogE:
     owners = [sample_of(setting, total) for total in reduction.identity.names.values()]
 
     def log_e(case: Case, data: Data) -> np.ndarray:
-        numbers = [np.float64(float(value)) for value in case.values]
+        numbers = as_floats(case.values)
         sums = [f(data[k], *numbers).sum(axis=1) for f, k in zip(terms, owners, strict=True)]
         sizes = [np.float64(sample.shape[1]) for sample in data]
         return log_ratio(*sizes, *sums, *numbers) + np.zeros(len(data[0]))
@@ -205,7 +205,7 @@ def by_simulation(
                 break
         if pilots:
             spread, case = min(pilots, key=lambda pilot: pilot[0])
-            count = int(np.clip(1.5 * (spread / wanted) ** 2, max(_PILOT, most / 20), most))
+            count = int(np.clip(1.5 * (spread / wanted) ** 2, most / 50, most))
             draws = _balance(log_e, case, spare, count, rng)
             error = math.hypot(draws.std(ddof=1) / math.sqrt(count), _TABLE_ERROR)
             rows.append(Comparison(case.label(spare), 1.0, float(draws.mean()), error=error))

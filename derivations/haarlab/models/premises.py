@@ -45,13 +45,15 @@ def premises(model: Model, seconds: float) -> list[Finding]:
 
 
 def _mass(claim: CheckedClaim) -> Finding:
-    reason = " ".join(filter(None, (claim.weakest_step.reason, claim.hint))).removesuffix(".")
     if claim.status is Status.REFUTED:
-        renamed = {"left": "mass", "right": "required"}
-        witness = {renamed.get(key, key): value for key, value in (claim.witness or {}).items()}
-        summary = f"{claim.name} does not integrate to 1, so it is not a density. {reason}"
-        return Finding(claim.status, summary, witness)
+        witness = dict(claim.witness or {})
+        witness["mass"], _ = witness.pop("left"), witness.pop("right")
+        fault = "its integral diverges" if witness["mass"] == "diverges" else "its mass is not 1"
+        # The rest of a hint tells how to mend the right side, which here is the 1.
+        hint = f". {claim.hint.partition(':')[0].removesuffix('.')}" if claim.hint else ""
+        return Finding(claim.status, f"{claim.name} is not a density: {fault}{hint}", witness)
     verb = "integrates" if claim else "was not shown to integrate"
+    reason = claim.weakest_step.reason.removesuffix(".")
     return Finding(claim.status, f"{claim.name} {verb} to 1. {reason}")
 
 

@@ -11,10 +11,10 @@ from haarlab.groups.location import Location
 from haarlab.groups.location_scale import LocationScale
 from haarlab.groups.scale import Scale
 from haarlab.models.model import Model
-from haarlab.proof import Domain, above, replace
+from haarlab.proof import Domain, above, equal, replace
 from haarlab.proof.algebra import unmet_requirements
 from haarlab.proof.matrices import Entry, NonzeroEntries, PositiveEntries
-from haarlab.proof.normal import normal
+from haarlab.proof.normal import logarithm, normal
 from haarlab.proof.rules.integrals import whole_range
 from haarlab.reading.names import spelt_out
 
@@ -92,16 +92,32 @@ class Setting:
     def _likelihood(self, text: str, g: tuple[sp.Symbol, ...], sample: sp.MatrixSymbol) -> sp.Expr:
         def independent(moved: sp.MatrixExpr) -> sp.Expr:
             observation = sp.factor(normal(Entry(moved, self.index), self.model.domain().facts))
-            one = replace(self.model.density(text), {self.model.x: observation})
+            one = replace(self._density(text), {self.model.x: observation})
             return sp.Product(one, (self.index, 1, moved.rows))
 
         return density_at(self.group, g, independent, sample)
+
+    def _density(self, text: str) -> sp.Expr:
+        """The kernel knows no cases, so two pieces that meet at 0 are written with sign(x)."""
+        density, x = self.model.density(text), self.model.x
+        if not density.has(sp.Piecewise):
+            return density
+        size, facts = sp.Dummy(positive=True), self.model.domain().facts
+        pieces = {side: density.xreplace({x: side * size}) for side in (1, -1)}
+        at_zero = density.xreplace({x: sp.S.Zero})
+        for piece in pieces.values():
+            if piece.has(sp.Piecewise) or not facts.positive(piece):
+                return density
+            if not equal(piece.xreplace({size: sp.S.Zero}), at_zero, facts):
+                return density
+        logs = ((1 + side * sp.sign(x)) / 2 * logarithm(f, facts) for side, f in pieces.items())
+        return sp.exp(sp.expand_mul(sp.Add(*logs))).xreplace({size: abs(x)})
 
     def _kind_of_sample(self) -> type[sp.MatrixSymbol]:
         if self.model.support == "positive":
             return PositiveEntries
         facts = self.model.domain().facts
-        densities = map(self.model.density, self.model.labelled)
+        densities = map(self._density, self.model.labelled)
         is_regular = all(not unmet_requirements(f, facts) and facts.positive(f) for f in densities)
         return sp.MatrixSymbol if is_regular or self.model.group != "scale" else NonzeroEntries
 

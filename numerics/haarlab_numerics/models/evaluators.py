@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Context, Decimal
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,6 +20,8 @@ from haarlab_numerics.models.panels import Array, Integrals
 from haarlab_numerics.models.special import IN_BALLS, IN_FLOATS, supplied
 
 Generated = Callable[..., Any]
+# For each sample: the terms of its log density, and what changes sign at its kinks.
+Densities = Sequence[tuple[Generated, Generated | None]]
 TOLERANCE = 1e-13
 _WORST_ERROR = 1e-4  # against max(1, |log e|); past it a quadrature gives no value
 _WIDEST = 10**250
@@ -72,7 +75,7 @@ class ClosedForm:
             if not enclose(problem, digits).contains(0):
                 raise
             text = "0"  # to thousands of places, as when the data cannot tell the two laws apart
-        return Value(text, Decimal(5).scaleb(Decimal(text).adjusted() - digits), "closed form")
+        return Value(text, Decimal(f"5e{Decimal(text).adjusted() - digits}"), "closed form")
 
 
 @dataclass(frozen=True)
@@ -80,15 +83,19 @@ class Quadrature:
     """In float64. It shows as many digits as its estimate of the error supports."""
 
     design: Design
-    # For each sample: the terms of its log density, and what changes sign at its kinks.
-    null: Sequence[tuple[Generated, Generated | None]]
-    alternative: Sequence[tuple[Generated, Generated | None]]
+    null: Densities
+    alternative: Densities
+
+    @property
+    def hypotheses(self) -> tuple[Densities, Densities]:
+        return self.null, self.alternative
 
     def __call__(
         self, data: Sequence[Sequence[Any]], parameters: Mapping[str, Any], digits: int = 15
     ) -> Value:
         samples = self._in_floats(self.design.read_samples(data))
-        hypotheses = self.laws(self.design.read_parameters(parameters))
+        values = self.design.read_parameters(parameters)
+        hypotheses = self.laws(values)
         found = [self.integrals(laws, samples, TOLERANCE) for laws in hypotheses]
         for name, integral in zip(("null", "alternative"), found, strict=True):
             if integral.diverges[0]:
@@ -97,6 +104,9 @@ class Quadrature:
                     "too many of them are zero or tied."
                 )
         log_e, error = found[1].log[0] - found[0].log[0], found[0].error[0] + found[1].error[0]
+        size = sum(map(len, data))
+        for densities, laws, integral in zip(self.hypotheses, hypotheses, found, strict=True):
+            error += _sensitivity(densities, laws, values) * (size + abs(integral.log[0]))
         if not (math.isfinite(log_e) and error < _WORST_ERROR * max(1, abs(log_e))):
             raise PrecisionError(
                 "The quadrature over the group did not converge. The integral may diverge, or a "
@@ -107,16 +117,10 @@ class Quadrature:
     @np.errstate(all="ignore")
     def laws(self, values: Sequence[fmpq]) -> list[list[Law]]:
         """Those of the null's samples, and those of the alternative's."""
-        numbers = [np.float64(float(value)) for value in values]
-
-        def at_parameters(function: Generated) -> Generated:
-            complete = supplied(function, IN_FLOATS)
-            return lambda x: complete(x, *numbers)
-
-        positive = self.design.support == "positive"
+        numbers, positive = as_floats(values), self.design.support == "positive"
         return [
-            [Law(at_parameters(f), kinks and at_parameters(kinks), positive) for f, kinks in each]
-            for each in (self.null, self.alternative)
+            [Law(_at(f, numbers), kinks and _at(kinks, numbers), positive) for f, kinks in each]
+            for each in self.hypotheses
         ]
 
     @np.errstate(all="ignore")
@@ -146,11 +150,35 @@ class Quadrature:
                 float(x - fmpq(*h.as_integer_ratio())) for x, h in zip(scaled, high, strict=True)
             ]
             gaps = np.diff(high) + np.diff(low)
-            is_distinct = np.array([a != b for a, b in zip(scaled, scaled[1:], strict=False)], bool)
+            is_distinct = np.array([a != b for a, b in pairwise(scaled)], bool)
             if "location" in self.design.group and any(is_distinct & (gaps < np.abs(low[1:]))):
                 raise PrecisionError("Some observations are too close together for quadrature.")
             parts.append((np.array([high]), np.array([low])))
         return parts
+
+
+def as_floats(values: Sequence[fmpq]) -> list[np.float64]:
+    if any(value != 0 and not fmpq(1, _WIDEST) < abs(value) < _WIDEST for value in values):
+        raise PrecisionError("A parameter is too large or too small for quadrature.")
+    return [np.float64(float(value)) for value in values]
+
+
+def _at(function: Generated, numbers: Sequence[np.float64]) -> Generated:
+    complete = supplied(function, IN_FLOATS)
+    return lambda x: complete(x, *numbers)
+
+
+@np.errstate(all="ignore")
+def _sensitivity(densities: Densities, laws: Sequence[Law], values: Sequence[fmpq]) -> float:
+    """What rounding the parameters may do to a log density. In 1 - p it can be much."""
+    numbers, total = as_floats(values), 0.0
+    for k, (value, number) in enumerate(zip(values, numbers, strict=True)):
+        if (exact := fmpq(*number.as_integer_ratio())) != value:
+            beside = np.nextafter(number, np.inf if value > exact else -np.inf)
+            nudged = [*numbers[:k], beside, *numbers[k + 1 :]]
+            pairs = zip(laws, densities, strict=True)
+            total += max(law.distance(_at(terms, nudged)) for law, (terms, _) in pairs)
+    return total
 
 
 def rounded(value: Decimal, error: Decimal, digits: int) -> Value:

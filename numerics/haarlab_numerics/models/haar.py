@@ -1,6 +1,7 @@
 """Haar integrals by quadrature in float64, from the densities alone, for many data sets at once."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,8 @@ from haarlab_numerics.models.panels import Array, Integrals, Panels, evenly, int
 
 _BLOCK = 1 << 15  # numbers at a time, so that they stay in the cache
 _ROUGH = 0.1  # the tolerance that tells which scales matter
-_ROUGH_ANCHORS = 16
+_ROUGH_ANCHORS = 8
+_LARGE = 100  # observations
 
 
 class Sample(NamedTuple):
@@ -30,8 +32,9 @@ def over_scale(samples: Sequence[Sample], tolerance: float) -> Integrals:
         logs = (s.law.log_density(s.high[panels.owner, None] * shrink) for s in samples)
         return sum(log.sum(axis=-1) for log in logs) - size * log_scale
 
-    def kinks(panels: Panels) -> Array:
-        return np.log(np.hstack([s.high[panels.owner] / k for s in samples for k in s.law.kinks]))
+    def kinks(panels: Panels, log_scale: Array) -> Array:
+        scales = np.hstack([s.high[panels.owner] / k for s in samples for k in s.law.kinks])
+        return _nearest(np.log(np.where(scales > 0, scales, 0)), log_scale)
 
     logs = np.hstack([np.log(np.abs(s.high)) for s in samples])
     typical = np.log(np.abs(np.concatenate([s.law.deciles for s in samples])))
@@ -41,7 +44,7 @@ def over_scale(samples: Sequence[Sample], tolerance: float) -> Integrals:
         np.full(len(logs), tolerance),
         reach=_reach(logs),
         noise=_noise(samples),
-        kinks=kinks if any(s.law.kinks.any() for s in samples) else None,
+        kinks=_in_blocks(kinks, size) if any(s.law.kinks.any() for s in samples) else None,
     )[0]
 
 
@@ -64,7 +67,7 @@ def over_location_scale(blocks: Sequence[Sequence[Sample]], tolerance: float) ->
         heights = sum(each.log for each in found) - power * log_scale
         return heights, np.sum([each.error for each in found], axis=0)
 
-    def height(panels: Panels, nodes: Array) -> Array:
+    def height(tolerance: float, panels: Panels, nodes: Array) -> Array:
         rows, log_scale = np.repeat(panels.owner, nodes.shape[1]), nodes.ravel()
         heights, errors = inner(rows, log_scale, np.full(len(rows), _ROUGH))
         np.fmax.at(best, rows, heights)
@@ -77,8 +80,11 @@ def over_location_scale(blocks: Sequence[Sequence[Sample]], tolerance: float) ->
 
     logs = np.log(np.hstack([each.spacings() for each in shifts]))
     start = _scales(logs, np.mean([np.log(s.law.width) for s in samples]), tolerance)
-    tolerances = np.full(count, tolerance)
-    found, _ = integrate(height, start, tolerances, reach=_reach(logs), noise=2 * _noise(samples))
+    run = partial(integrate, reach=_reach(logs), noise=2 * _noise(samples))
+    if power > _LARGE:  # Find the narrow peak cheaply first.
+        _, start = run(partial(height, 2 * _ROUGH), start, np.full(count, _ROUGH))
+        worst_error[:] = -np.inf
+    found, _ = run(partial(height, tolerance), start, np.full(count, tolerance))
     return found._replace(error=found.error + np.exp(worst_error - best))
 
 
@@ -120,19 +126,19 @@ class _Shifts:
                 total += sample.law.log_density(start[..., columns] - shift).sum(axis=-1)
             return total
 
-        def kinks(panels: Panels) -> Array:
+        def kinks(panels: Panels, u: Array) -> Array:
             start, pairs = at_anchor(panels), zip(self.samples, self.columns, strict=True)
             shifts = [start[:, columns] - k for sample, columns in pairs for k in sample.law.kinks]
-            return np.arcsinh(np.hstack(shifts) / self.width)
+            return np.arcsinh(_nearest(np.hstack(shifts), self.width * np.sinh(u)) / self.width)
 
-        return integrate(
-            _in_blocks(height, self.size),
-            self._start(rows, shrink, is_rough=tolerance.min() >= _ROUGH),
-            tolerance,
-            reach=LOG_REACH,
-            noise=_noise(self.samples),
-            kinks=kinks if self.has_kinks else None,
-        )[0]
+        is_rough, is_large = tolerance.min() >= _ROUGH, self.size > _LARGE
+        blocked, panels = _in_blocks(height, self.size), self._start(rows, shrink, is_rough)
+        run = partial(integrate, blocked, reach=LOG_REACH, noise=_noise(self.samples))
+        if is_large and not is_rough:  # Find the narrow peak cheaply first.
+            _, panels = run(panels, np.full(len(rows), _ROUGH))
+        if not self.has_kinks or (is_large and is_rough):
+            return run(panels, tolerance)[0]
+        return run(panels, tolerance, kinks=_in_blocks(kinks, self.size), crowded=is_large)[0]
 
     def _difference(self, row: Array, first: Array, second: Array) -> Array:
         high, low = (part[row, first] - part[row, second] for part in (self.high, self.low))
@@ -144,7 +150,7 @@ class _Shifts:
             return (apart - (self.centres[second] - self.centres[first])) / self.width
 
         order = np.argsort(self.high[rows] * shrink[:, None] - self.centres, axis=1, kind="stable")
-        if is_rough and self.size > _ROUGH_ANCHORS:
+        if is_rough and self.size > _LARGE:
             order = order[:, np.linspace(0, self.size - 1, _ROUGH_ANCHORS + 1).round().astype(int)]
         gaps = gap(np.arange(len(rows))[:, None], order[:, :-1], order[:, 1:])
         # One anchor for every two widths. In a small sample each kink gets one: it may be a pole.
@@ -167,6 +173,10 @@ def _scales(logs: Array, typical: float, tolerance: float) -> Panels:
     low, high = np.nanmin(logs, axis=1) - typical - 2, np.nanmax(logs, axis=1) - typical + 3
     count = 3 if tolerance > 1e-6 else int(np.clip((high - low).max() / 6, 2, 16))
     return evenly(low, high, count)
+
+
+def _nearest(candidates: Array, places: Array) -> Array:
+    return np.take_along_axis(candidates, np.abs(candidates - places).argmin(axis=1)[:, None], 1)
 
 
 def _reach(logs: Array) -> float:

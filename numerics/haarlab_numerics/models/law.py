@@ -27,11 +27,22 @@ class Law:
         centre = self.deciles[narrowest : narrowest + 2].mean()
         near = self.kinks[np.abs(self.kinks - centre) < self.width]
         self.centre = float(near[np.abs(near - centre).argmin()] if near.size else centre)
-        self.noise = EPSILON * float(np.mean(sum(map(np.abs, terms(self.deciles)))))
+        # The rounding error of a log density: that of its terms, and that of its argument.
+        slopes = np.diff(self.log_density(self.deciles)) / np.diff(self.deciles)
+        sizes = np.mean(sum(map(np.abs, terms(self.deciles)))), np.abs(slopes * self.deciles[1:])
+        self.noise = EPSILON * float(sizes[0] + np.median(sizes[1]))
 
     def log_density(self, x: Array) -> Array:
         first, *others = self.terms(x)
         return sum(others, first)
+
+    def distance(self, terms: Parts) -> float:
+        """How far another log density is from this one, against max(1, |value|), tails included."""
+        far = np.outer([-1, 1], np.geomspace(1e-30, 1e30, 200)).ravel()
+        x = np.append(self.deciles, far)
+        own = self.log_density(x)
+        gaps = np.abs(sum(terms(x)) - own) / np.maximum(1, np.abs(own))
+        return float(gaps[np.isfinite(gaps)].max())
 
     def quantile(self, share: Array) -> Array:
         return self._stretch(np.interp(share, self._shares, self._edges))

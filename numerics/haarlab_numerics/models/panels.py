@@ -16,6 +16,7 @@ EPSILON = float(np.finfo(float).eps)
 _MOST_ROUNDS = 400
 _MOST_PANELS = 40_000  # of one integral
 _INSET = 2.0**-48  # keeps the end nodes off a jump or a pole
+_NEGLIGIBLE = 50.0  # on the log scale
 _SHARE = 1 / 8  # of the tolerance, for any one panel
 
 
@@ -39,7 +40,7 @@ class Integrals(NamedTuple):
 
 
 Height = Callable[[Panels, Array], Array]  # the log integrand, at a row of nodes for each panel
-Kinks = Callable[[Panels], Array]  # a row of places for each panel, inside it or not
+Kinks = Callable[[Panels, Array], Array]  # the kink nearest to each of a column of places
 
 
 def joined(*parts: Panels) -> Panels:
@@ -62,12 +63,14 @@ def integrate(
     reach: float,
     noise: float = 0.0,
     kinks: Kinks | None = None,
+    crowded: bool = False,
 ) -> tuple[Integrals, Panels]:
-    """One integral for each entry of `tolerance`, and the panels that it ended with.
+    """One integral for each entry of `tolerance`, and the panels that hold its mass.
 
     Endless ranges are followed as far as ±`reach`. `noise` is the rounding error of a height.
+    If the kinks are `crowded`, many short panels serve better than a high order.
     """
-    count, order = len(tolerance), 24 if tolerance.min() < 1e-6 else 8
+    count, order = len(tolerance), 8 if tolerance.min() > 1e-6 else 10 if crowded else 24
     measures = _measure(height, panels, order)
     for _ in range(_MOST_ROUNDS):
         value, error, beyond = measures
@@ -81,7 +84,10 @@ def integrate(
         extend = (beyond > allowed) & (edge < reach) & ~split
         if not (split.any() or extend.any()):
             break
-        new = joined(_halves(panels.only(split), kinks), _next(panels.only(extend), reach))
+        new = _halves(panels.only(split), kinks)
+        for _ in range(3 if crowded else 0):
+            new = _halves(new, kinks, at_kinks_only=True)
+        new = joined(new, _next(panels.only(extend), reach))
         panels = panels._replace(outward=np.where(extend, 0, panels.outward))
         beyond[extend] = -np.inf
         panels = joined(panels.only(~split), new)
@@ -90,7 +96,9 @@ def integrate(
     # Where rounding exceeds 1, the highest node is as good as the integral.
     doubt = np.exp(np.logaddexp(error, beyond) - total - 4 * rounding)
     doubt = np.where(np.isfinite(total) & (doubt < 1e3), doubt + rounding, np.inf)
-    return Integrals(total, np.where(rounding > 1e-2, 4 * doubt, doubt), beyond == np.inf), panels
+    found = Integrals(total, np.where(rounding > 1e-2, 4 * doubt, doubt), beyond == np.inf)
+    floor = total - _NEGLIGIBLE - 16 * rounding
+    return found, panels.only(~(measures.max(axis=0) < floor[panels.owner]))
 
 
 @cache
@@ -137,18 +145,18 @@ def _log_sums(logs: Array, owner: Array, count: int) -> Array:
     return shift + np.log(np.bincount(owner, np.exp(logs - shift[owner]), count))
 
 
-def _halves(panels: Panels, kinks: Kinks | None) -> Panels:
+def _halves(panels: Panels, kinks: Kinks | None, at_kinks_only: bool = False) -> Panels:
     """Cut each panel at its most central kink, or else in the middle."""
-    cut = (panels.low + panels.high) / 2
+    cut, is_inside = (panels.low + panels.high) / 2, np.zeros(len(panels.low), bool)
     if kinks and len(cut):
-        places = kinks(panels)
-        distance = np.nan_to_num(np.abs(places - cut[:, None]), nan=np.inf)
-        nearest = places[np.arange(len(cut)), distance.argmin(axis=1)]
+        nearest = kinks(panels, cut[:, None])[:, 0]
         is_inside = np.abs(nearest - cut) < (panels.high - cut) * (1 - 1e-9)
         cut = np.where(is_inside, nearest, cut)
+    is_cut = is_inside | (not at_kinks_only)
     return joined(
-        panels._replace(high=cut, outward=np.minimum(panels.outward, 0)),
-        panels._replace(low=cut, outward=np.maximum(panels.outward, 0)),
+        panels.only(~is_cut),
+        panels._replace(high=cut, outward=np.minimum(panels.outward, 0)).only(is_cut),
+        panels._replace(low=cut, outward=np.maximum(panels.outward, 0)).only(is_cut),
     )
 
 
