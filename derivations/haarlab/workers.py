@@ -42,7 +42,10 @@ def run_limited(
     count = max(1, min(workers or core_count(), len(items)))
     pool = ProcessPool(count, initializer=_limit_memory, initargs=(memory,), context=context)
     try:
-        jobs = {pool.schedule(work, (item,), timeout=seconds): i for i, item in enumerate(items)}
+        jobs = {
+            pool.schedule(_guarded, (work, item), timeout=seconds): i
+            for i, item in enumerate(items)
+        }
         for job in as_completed(jobs):
             try:
                 result = job.result()
@@ -52,12 +55,26 @@ def run_limited(
                 result = Unfinished(f"stopped at the memory limit of {memory >> 20} MiB")
             except ProcessExpired as error:
                 result = Unfinished(f"its worker died with exit code {error.exitcode}")
-            except Exception as error:
-                result = Unfinished(f"crashed with {type(error).__name__}: {error}")
+            except Exception as error:  # the work or its result cannot be pickled
+                result = _crash(error)
             yield jobs[job], result
     finally:
         pool.stop()
         pool.join()
+
+
+def _guarded(work: Callable[[Item], Result], item: Item) -> Result | Unfinished:
+    # Caught in the worker, because some exceptions cannot be pickled.
+    try:
+        return work(item)
+    except MemoryError:
+        raise
+    except Exception as error:
+        return _crash(error)
+
+
+def _crash(error: Exception) -> Unfinished:
+    return Unfinished(f"crashed with {type(error).__name__}: {error}")
 
 
 def _limit_memory(extra_bytes: int) -> None:
