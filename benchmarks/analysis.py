@@ -62,7 +62,10 @@ def main():
         report(path, 10**6, PAIRED, peer=True)
         for options in (
             "t --column a --group g --delta 0.01",
+            "t --column a --prior gaussian --scale 0.7",
+            "t --column a --prior moment --scale 0.7",
             "t --column a --prior cauchy --scale 0.7",
+            "t --column a --prior cauchy --scale 0.7 --alternative greater",
             "t --column a --delta 0.01 --digits 50",
             "regression -y a -x b --delta 0.01",
             "lower-triangular --columns a,b --delta 0.01",

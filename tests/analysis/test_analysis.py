@@ -176,3 +176,8 @@ def test_names_stay_text_in_html_and_plots(tmp_path):
     line = result.plot(tmp_path / "path.png").axes[0].lines[1]
     assert line.get_ydata() == pytest.approx(result.path / math.log(10))
     assert (tmp_path / "path.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_group_named_na_is_named_as_the_cause():
+    with pytest.raises(InputError, match="2 rows whose label is empty or NA"):
+        t_test({"x": [1, 2, 5, 4], "g": ["NA", "EU"] * 2}, "x", group="g", delta=1)

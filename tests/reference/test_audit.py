@@ -172,3 +172,11 @@ def test_what_compiled_code_prints_stays_out_of_the_report(tmp_path, capfd):
     (tmp_path / "loud.py").write_text("import os\ndef f(k, a): return os.write(1, b'noise')")
     audit("log_chi_mgf", f"{tmp_path}/loud.py:f", {"k": 1, "a": 1})
     assert capfd.readouterr() == ("", "noise")
+
+
+def test_a_slow_import_is_not_a_time_out(tmp_path):
+    source = "import time\ntime.sleep(0.6)\nfrom haarlab_numerics import log_chi_mgf"
+    (tmp_path / "heavy.py").write_text(source)
+    assert audit(
+        "log_chi_mgf", f"{tmp_path}/heavy.py:log_chi_mgf", {"k": 1, "a": 1}, seconds=0.4
+    ).passed

@@ -89,6 +89,8 @@ class Sample:
         labels = self.table[name].unique().sort()
         found = sorted(labels.head(10_000).to_list(), key=str.casefold)
         shown = _some(found)
+        if name in self.missing:
+            shown += f", beside {_rows(self.missing[name])} whose label is empty or NA"
         if levels is None:
             if len(labels) != 2:
                 advice = " Mend the labels, or choose two with --levels." * (len(labels) > 2)

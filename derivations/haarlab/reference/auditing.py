@@ -2,6 +2,7 @@
 
 import functools
 import os
+import time
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -50,7 +51,9 @@ def audit(
         raise InputError("The time limit must be a positive number of seconds.")
     chosen, _ = choose_points(found, values)
     _check_size(len(chosen))
+    started = time.monotonic()
     accepted = subject.optional_arguments(found, implementation)
+    seconds += round(2 * (time.monotonic() - started))  # A worker's first call imports it too.
     points, notes = [chosen[i] for i in range(len(chosen))], []
     fixed = [a for a in found.arguments if a.default is not None and a.name not in accepted]
     for argument in fixed:

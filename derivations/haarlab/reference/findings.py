@@ -54,9 +54,9 @@ def judge(point: Point, got: str | Raised, value: str | None, log: bool, digits:
     error = _error(number, exact, log)
     correct = max(0.0, -math.log10(max(min(error, 1), 10.0**-MOST_DIGITS)))
     verdict = "right" if correct >= digits else "wrong" if correct < WRONG_BELOW else "inaccurate"
-    value = exact if log else _WIDE.exp(exact)
+    truth = exact if log else _WIDE.exp(exact)
     with decimal.localcontext(_WIDE):
-        shares_digits = number == value or abs(number - value) < abs(value).scaleb(-WRONG_BELOW)
+        shares_digits = number == truth or abs(number - truth) < abs(truth).scaleb(-WRONG_BELOW)
     uninformative = verdict == "right" and not shares_digits
     return Finding(point, verdict, correct, got, expected, error, uninformative)
 
