@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import sympy as sp
 
-from haarlab.proof import Derivation, Identity
+from haarlab.proof import CrossCheck, Derivation, Finding, Identity, Verdict
 from haarlab.proof.normal import normal
 from haarlab.proof.rule import Condition
 
@@ -28,6 +28,17 @@ def outline(proof: Derivation, identity: Identity | None = None) -> Iterator[Lin
         conditions = (_shortened(c, names) for c in step.conditions if not _is_trivial(c))
         rule = f"by {', '.join(dict.fromkeys(step.uses))}" if step.uses else step.rule
         yield Line(number, rule, step.why, formula, tuple(conditions))
+
+
+def grounds(finding: Finding) -> list[Condition]:
+    """A finding's conditions, without the words that its summary has said already."""
+    return [replace(c, text="") if c.text == finding.summary else c for c in finding.conditions]
+
+
+def further_checks(verdict: Verdict) -> list[CrossCheck]:
+    """The cross-checks, but for those that are shown as the claim's evidence."""
+    shown = [item.check for item in verdict.evidence if isinstance(item, Finding)]
+    return [check for check in verdict.checks if check not in shown]
 
 
 def reading_order(total: sp.Expr) -> list[sp.Expr]:

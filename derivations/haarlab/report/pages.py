@@ -18,8 +18,9 @@ from haarlab.papers import ERRATA_CAVEAT, PAPERS
 from haarlab.proof import Derivation, Status, Verdict
 from haarlab.proof.domain import kind_of
 from haarlab.report.graph import dependency_graphs
-from haarlab.report.outline import outline
+from haarlab.report.outline import further_checks, grounds, outline
 from haarlab.report.typeset import pieces
+from haarlab.results.contents import by_chapter, main_claims
 
 
 def ledger_page(verdicts: Sequence[Verdict]) -> str:
@@ -27,9 +28,14 @@ def ledger_page(verdicts: Sequence[Verdict]) -> str:
     environment = _environment(autoescape=True)
     environment.filters["math"] = _mathml
     counts = Counter(verdict.status for verdict in verdicts)
-    graphs = dependency_graphs(verdicts)
-    template = environment.get_template("ledger.html")
-    return template.render(verdicts=verdicts, counts=counts, graphs=graphs)
+    chapters = by_chapter(verdicts)
+    return environment.get_template("ledger.html").render(
+        verdicts=verdicts,
+        counts=counts,
+        chapters=chapters,
+        main=main_claims(verdicts),
+        graphs=dependency_graphs(verdicts),
+    )
 
 
 def ledger_document(verdicts: Sequence[Verdict]) -> str:
@@ -52,6 +58,7 @@ def _environment(**options: Any) -> jinja2.Environment:
     )
     environment.globals |= {"outline": outline, "kind_of": kind_of, "statuses": list(Status)}
     environment.globals |= {"papers": PAPERS, "errata_caveat": ERRATA_CAVEAT}
+    environment.globals |= {"grounds": grounds, "further_checks": further_checks}
     environment.tests["derivation"] = lambda item: isinstance(item, Derivation)
     return environment
 

@@ -7,22 +7,18 @@ from typing import Any
 
 from haarlab.papers import ERRATA_CAVEAT
 from haarlab.proof import Status, Verdict
-from haarlab.report.text import check_text, witness_text
+from haarlab.report.text import check_text, witness_text, wrapped
+from haarlab.results.contents import by_chapter, main_claims
+
+_HEADER = ("claim", "source", "status", "digits", "z")
+_MOST_IN_ONE_BLOCK = 24
 
 
 def summary_text(verdicts: Collection[Verdict]) -> str:
     """One row a claim, then what needs attention, then the counts."""
-    rows = [("claim", "source", "status", "digits", "z"), *map(_row, verdicts)]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = [
-        "  ".join(
-            f"{cell:{side}{width}}" for cell, side, width in zip(row, "<<<>>", widths, strict=True)
-        )
-        for row in rows
-    ]
-    lines = [line.rstrip() for line in (*lines, "", *_attention(verdicts))]
+    lines = [*_table(verdicts), "", *_attention(verdicts)]
     if any(verdict.corrected_by for verdict in verdicts):
-        lines.append(ERRATA_CAVEAT)
+        lines.append(wrapped(ERRATA_CAVEAT, hang=0))
     counts = Counter(verdict.status for verdict in verdicts)
     tally = ", ".join(f"{counts[status]} {status}" for status in Status if counts[status])
     failed = sum(verdict.failed for verdict in verdicts)
@@ -53,6 +49,25 @@ def verdict_json(verdict: Verdict) -> dict[str, Any]:
     }
 
 
+def _table(verdicts: Collection[Verdict]) -> Iterator[str]:
+    """A long table comes in chapters. It ends with the main claims, where a terminal stops."""
+    widths = [max(map(len, column)) for column in zip(_HEADER, *map(_row, verdicts), strict=True)]
+
+    def line(cells: tuple[str, ...]) -> str:
+        columns = zip(cells, "<<<>>", widths, strict=True)
+        return "  ".join(f"{cell:{side}{width}}" for cell, side, width in columns).rstrip()
+
+    yield line(_HEADER)
+    if len(verdicts) <= _MOST_IN_ONE_BLOCK:
+        yield from (line(_row(verdict)) for verdict in verdicts)
+        return
+    for title, members in by_chapter(verdicts).items():
+        yield from ("", f"# {title}", *(line(_row(verdict)) for verdict in members))
+    if main := main_claims(verdicts):
+        yield from ("", "# The six main claims, once more", line(_HEADER))
+        yield from (line(_row(verdict)) for verdict in main)
+
+
 def _row(verdict: Verdict) -> tuple[str, ...]:
     digits = "" if verdict.digits is None else str(math.floor(verdict.digits))
     z = "" if verdict.z is None else f"{verdict.z:+.1f}"
@@ -65,6 +80,7 @@ def _attention(verdicts: Collection[Verdict]) -> Iterator[str]:
         if verdict.failed and verdict.corrected_by and verdict.status is not Status.OPEN:
             yield f"{verdict.id} is stated to be refuted, but is {verdict.status}"
         elif verdict.failed or verdict.status is Status.OPEN:
-            yield f"{verdict.id} is {verdict.status}: {verdict.reason}"
-            yield from [f"  witness: {witness_text(verdict.witness)}"] if verdict.witness else []
-            yield from (f"  {check_text(check)}" for check in verdict.checks if not check.passed)
+            yield wrapped(f"{verdict.id} is {verdict.status}: {verdict.reason}", hang=4)
+            if verdict.witness:
+                yield wrapped(f"witness: {witness_text(verdict.witness)}", 2)
+            yield from (wrapped(check_text(c), 2) for c in verdict.checks if not c.passed)

@@ -1,8 +1,8 @@
 """Formulas, derivations and verdicts as plain text."""
 
 import re
-import textwrap
 from collections.abc import Iterator
+from itertools import accumulate
 from typing import Any
 
 import sympy as sp
@@ -16,7 +16,7 @@ from haarlab.proof import CrossCheck, Derivation, Domain, Finding, Identity, Ver
 from haarlab.proof.binders import binder
 from haarlab.proof.domain import kind_of
 from haarlab.proof.rule import Condition
-from haarlab.report.outline import outline, reading_order
+from haarlab.report.outline import further_checks, grounds, outline, reading_order
 
 WIDTH = 100
 _RELATIONS = {"==": "=", "!=": "≠", ">=": "≥", "<=": "≤"}
@@ -134,50 +134,65 @@ def witness_text(witness: dict[str, str]) -> str:
     return ", ".join(f"{name} = {value}" for name, value in witness.items())
 
 
-def _wrapped(text: str, indent: int, hang: int = 2) -> str:
-    first, rest = " " * indent, " " * (indent + hang)
-    options: dict[str, Any] = {"break_long_words": False, "break_on_hyphens": False}
-    return textwrap.fill(text, WIDTH, initial_indent=first, subsequent_indent=rest, **options)
+def wrapped(text: str, indent: int = 0, hang: int = 2) -> str:
+    """Within WIDTH columns. Of the late places to break a line, the least bracketed one wins."""
+    lines, margin = [], indent
+    while margin + len(text) > WIDTH and (cut := _best_break(text, WIDTH - margin)):
+        lines.append(" " * margin + text[:cut].rstrip())
+        text, margin = text[cut:].lstrip(), indent + hang
+    return "\n".join([*lines, " " * margin + text])
+
+
+def _best_break(text: str, room: int) -> int:
+    """Where the next line starts, after a space or a product's dot; 0 if there is no such place."""
+    depths = list(accumulate((sign in "([⟨") - (sign in ")]⟩") for sign in text[:room]))
+    places = [
+        i for i, sign in enumerate(text[: room + 1]) if sign == " " or (sign == "·" and i < room)
+    ]
+    late = [i for i in places if i >= room * 0.6] or places
+    return min(late, key=lambda i: (depths[i - 1], -i), default=-1) + 1
 
 
 def _verdict(verdict: Verdict) -> Iterator[str]:
     yield f"{verdict.id}  ({verdict.source})"
-    yield _wrapped(verdict.statement, 0, 0)
+    yield wrapped(
+        f"{'The preprint claims: ' if verdict.corrected_by else ''}{verdict.statement}", 0, 0
+    )
     if identity := verdict.identity:
-        yield _wrapped(f"For: {domain_text(identity.domain)}", 0)
+        yield wrapped(f"For: {domain_text(identity.domain)}", 0)
         if identity.names:
             names = (
                 f"{formula_text(s)} = {formula_text(sp.S(x))}" for s, x in identity.names.items()
             )
-            yield _wrapped(f"Where: {'; '.join(names)}", 0)
+            yield wrapped(f"Where: {'; '.join(names)}", 0)
     for item in verdict.evidence:
         yield ""
         yield from _finding(item) if isinstance(item, Finding) else _derivation(item, identity, 0)
     yield ""
-    yield from (_wrapped(check_text(check), 0) for check in verdict.checks)
+    yield from (wrapped(check_text(check), 0) for check in further_checks(verdict))
     if verdict.remark:
-        yield _wrapped(f"Remark: {verdict.remark}", 0)
+        yield wrapped(f"Remark: {verdict.remark}", 0)
     if verdict.corrected_by:
-        yield _wrapped(f"Corrected in {verdict.corrected_by}. {ERRATA_CAVEAT}", 0)
+        yield wrapped(f"Corrected in {verdict.corrected_by}. {ERRATA_CAVEAT}", 0)
     if verdict.uses:
-        yield _wrapped(f"Uses: {', '.join(verdict.uses)}", 0)
-    yield _wrapped(f"Status: {verdict.status} ({verdict.reason})", 0)
+        yield wrapped(f"Uses: {', '.join(verdict.uses)}", 0)
+    yield wrapped(f"Status: {verdict.status} ({verdict.reason})", 0)
 
 
 def _finding(finding: Finding) -> Iterator[str]:
-    yield _wrapped(f"[{finding.status}] {finding.summary}", 0, 4)
-    if finding.witness:
-        yield _wrapped(f"witness: {witness_text(finding.witness)}", 4)
-    for condition in finding.conditions:
+    method = f"{finding.check.method}: " if finding.check else ""
+    yield wrapped(f"[{finding.status}] {method}{finding.summary}", 0, 4)
+    yield from (wrapped(f"{name}: {x}", 4) for name, x in (finding.witness or {}).items())
+    for condition in grounds(finding):
         yield from _condition(condition, 4)
 
 
 def _derivation(proof: Derivation, identity: Identity | None, indent: int) -> Iterator[str]:
     for line in outline(proof, identity):
-        yield _wrapped(
+        yield wrapped(
             f"({line.number}) {line.rule}{f': {line.why}' if line.why else ''}", indent, 4
         )
-        yield _wrapped(f"{'= ' if line.number else ''}{formula_text(line.formula)}", indent + 4)
+        yield wrapped(f"{'= ' if line.number else ''}{formula_text(line.formula)}", indent + 4)
         for condition in line.conditions:
             yield from _condition(condition, indent + 6)
 
@@ -185,6 +200,6 @@ def _derivation(proof: Derivation, identity: Identity | None, indent: int) -> It
 def _condition(condition: Condition, indent: int) -> Iterator[str]:
     formula = None if condition.formula is None else formula_text(condition.formula)
     mark = "✓" if condition.holds else "✗ not shown:"
-    yield _wrapped(f"{mark} {': '.join(filter(None, (condition.text, formula)))}", indent)
+    yield wrapped(f"{mark} {': '.join(filter(None, (condition.text, formula)))}", indent)
     if condition.proof:
         yield from _derivation(condition.proof, None, indent + 2)

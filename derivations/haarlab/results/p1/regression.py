@@ -25,9 +25,10 @@ from haarlab.proof.brute_force import explicit_points
 from haarlab.proof.explicit import value
 from haarlab.proof.functions import hyp1f1, log_chi_mgf
 from haarlab.proof.matrices import Inner, norm2, vector
-from haarlab.proof.rules import by, gaussian_vector, known_integral, simplify, substitute
+from haarlab.proof.rules import by, gaussian_vector, simplify, substitute
 from haarlab.results.checking.points import label
 from haarlab.results.p1 import chi
+from haarlab.results.p1.t_tests.t_test import over_the_scale
 from haarlab_numerics.oracles import linear_models
 
 n, d = sp.symbols("n d", integer=True, positive=True)
@@ -70,14 +71,7 @@ def ratio_formula() -> Identity:
 def likelihood_ratio(proof: Derivation) -> Derivation:
     """The ratio of Haar integrals over the regression group depends on x and y through their
     residuals on Z alone, and has a closed form in L."""
-    sigma, _ = Regression(Z).element()
-    return (
-        proof.then(gaussian_vector(), "the integral over β leaves the residuals")
-        .then(substitute(sigma, 1 / r, r), "integrate over the inverse scale")
-        .then(simplify())
-        .then(known_integral(), "each integral is a moment generating function of a chi variable")
-        .then(simplify(), "the constants cancel")
-    )
+    return over_the_scale(proof.then(gaussian_vector(), "the integral over β leaves the residuals"))
 
 
 def density_formula() -> Identity:

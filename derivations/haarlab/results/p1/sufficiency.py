@@ -29,7 +29,6 @@ from haarlab.proof import (
     numeric,
 )
 from haarlab.proof.explicit import value
-from haarlab.proof.rules import known_integral, simplify, substitute
 from haarlab.results.checking.points import fraction
 from haarlab.results.p1.finite_problems import Law, Problem, Sample, free_problems, image, kl, ratio
 from haarlab.results.p1.t_tests import t_test
@@ -38,7 +37,7 @@ from haarlab_numerics.oracles import definitions
 from haarlab_numerics.oracles.growth import gauss, t_test_growth
 
 z = sp.Symbol("z", real=True)
-w, u = sp.symbols("w u", positive=True)
+w = sp.Symbol("w", positive=True)
 
 
 def _reductions(trial: Trial) -> Iterator[tuple[Problem, dict[Sample, Sample], Law, Law]]:
@@ -144,13 +143,7 @@ def from_the_sufficient_statistic() -> Identity:
 def t_test_ratio(proof: Derivation) -> Derivation:
     """For a normal z and an independent chi-squared w, the ratio of Haar integrals has the closed
     form that the raw data give in eq. 6."""
-    (sigma,) = Scale().element()
-    return (
-        proof.then(substitute(sigma, 1 / u, u), "integrate over the inverse scale")
-        .then(simplify())
-        .then(known_integral(), "each integral is a moment generating function of a chi variable")
-        .then(simplify(), "the constants cancel")
-    )
+    return t_test.over_the_scale(proof)
 
 
 @t_test_ratio.check

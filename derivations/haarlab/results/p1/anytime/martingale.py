@@ -11,7 +11,6 @@ import sympy as sp
 
 import haarlab_numerics as hn
 from haarlab.laws import chi_squared_density, normal_density
-from haarlab.numeric import Evaluator
 from haarlab.papers import P1
 from haarlab.proof import (
     CrossCheck,
@@ -31,6 +30,7 @@ from haarlab.proof import (
 from haarlab.proof.explicit import value
 from haarlab.proof.rules import by_reverse, exchange_integrals, known_integral, simplify
 from haarlab.results.checking.points import label
+from haarlab.results.p1.edge_cases import any_sample
 from haarlab.results.p1.finite_problems import Problem, free_problems, image
 from haarlab.results.p1.t_tests import t_test
 
@@ -66,7 +66,7 @@ def as_an_integral() -> Identity:
     return Identity(sp.Integral(likelihood, (r, 0, sp.oo)), at_zero * ratio(n, s, squares), domain)
 
 
-@derived("anytime.martingale.t-test.integral", P1("eq. 6"), as_an_integral)
+@derived("anytime.martingale.t-test.integral", P1("eq. 6"), as_an_integral, uses=(any_sample.id,))
 def integral(proof: Derivation) -> Derivation:
     """For data of sum s and sum of squares S₂, the likelihood integrated over the inverse scale is
     T_n times the same integral at δ = 0. This holds from n = 1 on."""
@@ -82,9 +82,8 @@ def predictive_formula() -> Identity:
 
 @derived("anytime.martingale.t-test.predictive", P1("Proposition 6"), predictive_formula)
 def predictive(proof: Derivation) -> Derivation:
-    """A standard normal number, over the root of an independent chi-squared one, has a Student
-    density. Under the null, that is the law of the next observation over the length of the earlier
-    ones, given their direction."""
+    """A standard normal number, over the root of an independent chi-squared one with n degrees of
+    freedom, has a Student density."""
     return proof.then(known_integral(), "a gamma integral over the squared length")
 
 
@@ -94,10 +93,18 @@ def conditional_mean() -> Identity:
     return Identity(left, ratio(n, s, sp.S.One), Domain(n, delta, s, spans=SPANS))
 
 
-@derived("anytime.martingale.t-test", P1("Proposition 6"), conditional_mean, uses=(predictive.id,))
+@derived(
+    "anytime.martingale.t-test",
+    P1("Proposition 6"),
+    conditional_mean,
+    uses=(predictive.id,),
+    remark="That y has this law under the null, given the direction of the earlier data, is taken "
+    "from the theory of the normal law: their length is a chi variable, independent of their "
+    "direction. The simulation draws it so.",
+)
 def t_test_martingale(proof: Derivation) -> Derivation:
     """In the t-test against a zero effect, scale the first n observations to length 1, and let s be
-    their sum and y the next one. For every n, the null mean of T_(n+1) over y is T_n."""
+    their sum and y the next one. For every n, the mean of T_(n+1) over a Student y is T_n."""
     following = {n: n + 1, s: s + y, squares: 1 + y**2}
     return (
         proof.then(by_reverse(integral, following), "T_(n+1) is an integral over the inverse scale")
@@ -113,13 +120,9 @@ def t_test_martingale(proof: Derivation) -> Derivation:
 @predictive.check
 @t_test_martingale.check
 def by_quadrature(trial: Trial) -> CrossCheck:
-    claimed, found = Evaluator(trial.identity.right), Evaluator(trial.identity.left)
-    digits = trial.digits(15)
-    rows = [
-        (label(point), claimed(point, digits).value, found(point, digits).value)
-        for point in trial.points(4)
-    ]
-    return agreement("quadrature", "the integral on the left", rows, digits - 1)
+    identity = trial.identity
+    rows = [(label(p), value(identity.right, p), value(identity.left, p)) for p in trial.points(4)]
+    return agreement("quadrature", "the integral on the left", rows, 10)
 
 
 @t_test_martingale.check

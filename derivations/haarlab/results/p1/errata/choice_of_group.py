@@ -2,8 +2,7 @@
 
 Rows in the plane are N(0, Σ) under the null. Under the alternative each row, independently, has
 its covariance divided by 4 with probability 1/2. Every Σ is G G′ for one lower-triangular G and
-for one upper-triangular G, and both groups are amenable. Exchanging the two columns turns one group
-into the other. The log ratio of the densities is bounded by a quadratic, so eq. 14 holds.
+for one upper-triangular G. Exchanging the two columns turns one group into the other.
 """
 
 import itertools
@@ -15,11 +14,16 @@ import sympy as sp
 from haarlab.papers import P1
 from haarlab.proof import (
     CrossCheck,
+    Domain,
     Evidence,
     Trial,
     agreement,
+    at_least,
+    cited,
     claim,
     counterexample,
+    equals,
+    proved,
     simulation,
 )
 from haarlab.proof.matrices import Entry
@@ -29,6 +33,55 @@ from haarlab_numerics.oracles import cubature
 DATA = ((1, 2), (2, 0), (-1, 1))
 STRETCHES = (1, 2)  # under the alternative, one of these makes a row N(0, Σ)
 
+a, c, e, h, v = sp.symbols("a c e h v", positive=True)
+b, f, x1, x2 = sp.symbols("b f x1 x2", real=True)
+
+
+def row_density(stretches: tuple[int, ...], g: sp.Matrix) -> sp.Expr:
+    """Of g X, where one of these stretches, chosen at random, makes X standard normal."""
+    square = sp.factor(sum(entry**2 for entry in g.inv() * sp.Matrix([x1, x2])))
+    parts = [s**2 * sp.exp(-(s**2) * square / 2) for s in stretches]
+    return sum(parts) / (2 * sp.pi * len(stretches) * g.det())
+
+
+def _mirrored(g: sp.Matrix) -> sp.Matrix:
+    """With the two coordinates exchanged: upper triangular, if g is lower."""
+    return g[::-1, ::-1]
+
+
+def _same_hypotheses() -> Iterator[Evidence]:
+    length = sp.sqrt(b**2 + c**2)
+    lower = sp.Matrix([[a, 0], [b, c]])
+    upper = sp.Matrix([[a * c / length, a * b / length], [0, length]])
+    for side, g, twin in (("lower", lower, upper), ("upper", _mirrored(lower), _mirrored(upper))):
+        for name, stretches in (("null", (1,)), ("alternative", STRETCHES)):
+            same = equals(row_density(stretches, g), row_density(stretches, twin))
+            what = f"each {name} of the {side}-triangular group is one of the other group's"
+            yield proved(what, same, Domain(a, b, c, x1, x2))
+
+
+def _assumptions_of_theorem_2() -> Iterator[Evidence]:
+    domain = Domain(a, b, c, e, f, h)
+    g, k = sp.Matrix([[a, 0], [b, c]]), sp.Matrix([[e, 0], [f, h]])
+    # Matrices with a unit diagonal commute in the plane. The mirrored group is isomorphic.
+    commutator = g * k * g.inv() * k.inv()
+    off_unit = sum((commutator[i, i] - 1) ** 2 for i in range(2))
+    yield proved(
+        "the groups are solvable: a commutator has a unit diagonal", equals(off_unit), domain
+    )
+    yield cited("P1, Section 2.2: solvable groups are amenable")
+    yield cited("P1, Section 4.1: on n > d rows of rank d, the group meets Assumption 1")
+
+    # The ratio of the Haar integrals lies within the same bounds, raised to the power n.
+    row_ratio = row_density(STRETCHES, sp.eye(2)) / row_density((1,), sp.eye(2))
+    in_v = sum(s**2 * v ** (s**2 - 1) for s in STRETCHES) / sp.S(len(STRETCHES))
+    written_out = equals(row_ratio, in_v.subs(v, sp.exp(-(x1**2 + x2**2) / 2)))
+    what = "a row's likelihood ratio is a polynomial in v = exp(-‖x‖²/2)"
+    yield proved(what, written_out, Domain(x1, x2))
+    low, high, unit = in_v.subs(v, 0), in_v.subs(v, 1), Domain(v, where=[v <= 1])
+    yield proved(f"it is at least {low}, so the supports agree", at_least(in_v, low), unit)
+    yield proved(f"and at most {high}, so eq. 14 holds", at_least(sp.factor(high - in_v)), unit)
+
 
 def lower_triangular_ratio(rows: sp.Matrix) -> sp.Expr:
     """Eq. 5 for these hypotheses. The alternative is a finite mixture of normal samples."""
@@ -36,15 +89,15 @@ def lower_triangular_ratio(rows: sp.Matrix) -> sp.Expr:
     (powers,) = (
         part for part in lemma_1.integral.identity.right.atoms(sp.Product) if part.has(lemma_1.C)
     )
+    entry = sp.Dummy(positive=True)
 
     def integral(sample: sp.Matrix) -> sp.Expr:
         gram, (index, *_) = sample.T * sample, powers.limits[0]
         diagonal = {1: sp.sqrt(gram[0, 0]), 2: sp.sqrt(gram.det() / gram[0, 0])}
         term = powers.function.replace(Entry, lambda matrix, i, j: entry)
         sizes = {lemma_1.n: sample.rows, lemma_1.d: 2}
-        return sp.Mul(*(term.subs({**sizes, index: i, entry: c}) for i, c in diagonal.items()))
+        return sp.Mul(*(term.subs({**sizes, index: i, entry: at}) for i, at in diagonal.items()))
 
-    entry = sp.Dummy(positive=True)
     choices = list(itertools.product(STRETCHES, repeat=rows.rows))
     mixed = sum(sp.prod(s) ** 2 * integral(sp.diag(*s) * rows) for s in choices)
     return mixed / len(choices) / integral(rows)
@@ -53,19 +106,21 @@ def lower_triangular_ratio(rows: sp.Matrix) -> sp.Expr:
 @claim(
     "erratum.choice-of-group",
     P1("Appendix B"),
-    uses=(lemma_1.integral.id,),
+    uses=(lemma_1.integral.id, "group.lower-triangular.haar"),
     corrected_by="choice-of-group",
     remark=(
         "The witness tests N(0, Σ) against an equal mixture of N(0, Σ) and N(0, Σ/4) for each row. "
-        "By Corollary 3 both statistics are GROW, and by symmetry they grow alike, so no theorem "
-        "of P1 is touched. Only uniqueness, which Section 5.2 asserts too, fails: on a noncompact "
-        "group the infimum of the KL divergence need not be attained."
+        "Both ratios are continuous, so they differ on an open set. By Corollary 3 both are GROW, "
+        "and by symmetry they grow alike, so no numbered statement of P1 is touched. Only "
+        "uniqueness, which Section 5.2 asserts too, fails. P1 takes it from a theorem of Grünwald, "
+        "de Heide and Koolen, which we did not consult."
     ),
 )
 def as_printed(trial: Trial) -> Iterator[Evidence]:
     """If two groups describe the same hypotheses, and each meets the assumptions of Theorem 2,
     then they give the same GROW e-statistic."""
-    # Both ratios are continuous, so they differ on an open set, not just at one point.
+    yield from _same_hypotheses()
+    yield from _assumptions_of_theorem_2()
     yield counterexample(
         "the lower-triangular group (left) and the upper-triangular one give different ratios",
         {"d": 2, "n": len(DATA), "rows": DATA},

@@ -9,10 +9,22 @@ from collections.abc import Iterator
 import numpy as np
 import sympy as sp
 
+import haarlab_numerics as hn
 from haarlab.papers import P1
-from haarlab.proof import Evidence, Trial, Twice, agreement, claim, counterexample, numeric
+from haarlab.proof import (
+    CrossCheck,
+    Evidence,
+    Trial,
+    Twice,
+    agreement,
+    claim,
+    counterexample,
+    numeric,
+    simulation,
+)
 from haarlab.proof.functions import log_chi_mgf
 from haarlab.results.checking.comparing import ordering
+from haarlab.results.checking.frequencies import t_squared
 from haarlab.results.p1 import chi, hotelling
 from haarlab.results.p1.lower_triangular.bartlett import row_term
 from haarlab.results.p1.lower_triangular.likelihood_ratio import product
@@ -110,3 +122,15 @@ def as_printed(trial: Trial) -> Iterator[Evidence]:
         ">=",
         Twice(*(plane.worst_growth(plane.mixture(RIVAL)) for plane in planes)),
     )
+
+
+@nearly_optimal.check
+@as_printed.check
+def on_raw_samples(trial: Trial) -> CrossCheck:
+    # Both quadratures take the null law of y from one formula. Raw samples know nothing of it.
+    plane, rows = Plane(N, GAMMA), []
+    for share in (0.0, 0.7):
+        samples = plane.effect(share) + trial.rng.standard_normal((trial.count(100_000), N, 2))
+        logs = hn.log_e_hotelling(t_squared(samples @ [[2, 1], [0, 3]]), N, 2, GAMMA)
+        rows.append((f"b = {share}", plane.growth_curve(plane.hotelling())(share), logs))
+    return simulation("the growth of T², on normal samples", rows)

@@ -131,13 +131,14 @@ def by_simulation(trial: Trial) -> CrossCheck:
 
 @claim("group.left-haar", SOURCE, uses=(ratio.id, product.id))
 def breaks_validity(trial: Trial) -> Iterator[Evidence]:
-    """For d = 2 and n = 3, the ratio with the left Haar measure has the null expectation 1.438 at
-    δ = (0, 1), so it is no e-statistic, and 0.663 at δ = (1, 0). With the right one both are 1."""
-    stated = {(0.0, 1.0): 1.438, (1.0, 0.0): 0.663}
+    """For d = 2 and n = 3, the ratio with the left Haar measure has the null expectation
+    1.4382669718 at δ = (0, 1), so it is no e-statistic, and 0.6633509458 at δ = (1, 0). With the
+    right one both are 1."""
+    stated = {(0.0, 1.0): 1.4382669718, (1.0, 0.0): 0.6633509458}
     nodes = trial.count(24)
     with_left = {effect: null_expectation(ratio.identity, effect, nodes) for effect in stated}
     rows = [(f"δ = {effect}", stated[effect], found) for effect, found in with_left.items()]
-    yield numeric(agreement("quadrature", "the left measure, to the digits stated", rows, 3))
+    yield numeric(agreement("quadrature", "the left measure, to the digits stated", rows, 8))
     rows = [(f"δ = {e}", 1.0, null_expectation(product.identity, e, nodes)) for e in stated]
     yield numeric(agreement("quadrature", "the right measure", rows, 12))
     draws = [(f"δ = {e}", with_left[e], _on_null_samples(trial, ratio.identity, e)) for e in stated]

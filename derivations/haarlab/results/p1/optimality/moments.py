@@ -46,7 +46,8 @@ def for_two_effects() -> Identity:
 
 @derived("optimality.kl.moment-raw", P1("eq. 14"), for_two_effects)
 def raw(proof: Derivation) -> Derivation:
-    """In the t-test, the log likelihood ratio of the raw data has a finite second moment."""
+    """In the t-test at σ = 1, the log likelihood ratio of the raw data is that of z = √n x̄. For a
+    normal z it has a finite second moment."""
     return proof.then(known_integral(), "moments of a normal law").then(simplify())
 
 
@@ -66,7 +67,7 @@ def for_a_normal_prior() -> Identity:
 )
 def normal_prior(proof: Derivation) -> Derivation:
     """In the t-test with a normal prior of variance v on the effect size, against a zero effect,
-    the log likelihood ratio of the raw data has a finite second moment."""
+    z = √n x̄ is N(0, 1 + n v), and its log likelihood ratio has a finite second moment."""
     return proof.then(known_integral(), "moments of a normal law").then(simplify())
 
 
@@ -83,7 +84,7 @@ def over_raw_samples(trial: Trial) -> CrossCheck:
 
 @normal_prior.check
 def over_mixed_samples(trial: Trial) -> CrossCheck:
-    rows, count = [], trial.count(200_000)
+    rows, count = [], trial.count(300_000)
     for size, variance in ((1, 1.0), (3, 0.5)):
         covariance = np.eye(size) + variance
         x = trial.rng.normal(trial.rng.normal(0, variance**0.5, (count, 1)), size=(count, size))

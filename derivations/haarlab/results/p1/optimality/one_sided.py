@@ -1,9 +1,4 @@
-"""The one-sided t-test of P1 Example 1, and its monotone likelihood ratio.
-
-The log ratio of δ₁ to δ₀ is L(k, δ₁ u) - L(k, δ₀ u) plus a constant, where u rises with t. Its
-slope in u is the difference of a ∂L/∂a between a = δ₁ u and a = δ₀ u, divided by u. So the ratio
-is monotone if a ∂L/∂a is.
-"""
+"""The one-sided t-test of P1 Example 1, and its monotone likelihood ratio."""
 
 import itertools
 from collections.abc import Iterator
@@ -61,10 +56,17 @@ def spread(moments: list[sp.Expr]) -> sp.Expr:
     return moments[3] - c * moments[2] - c**2 * moments[1] + c**3 * moments[0]
 
 
-@claim("composite.one-sided.monotone", P1("Example 1"), uses=(chi.mgf.id, chi.mgf_1f1.id))
+@claim(
+    "composite.one-sided.monotone",
+    P1("Example 1"),
+    uses=(chi.mgf.id, chi.mgf_1f1.id),
+    remark="This gives the t-test its monotone likelihood ratio. The log ratio of δ₁ to δ₀ is "
+    "L(k, δ₁ u) - L(k, δ₀ u) plus a constant, where u rises with t, and u times its slope in u is "
+    "the difference of a ∂L/∂a between a = δ₁ u and a = δ₀ u.",
+)
 def monotone(trial: Trial) -> Iterator[Evidence]:
     """For every k, a ∂L/∂a never falls as a grows: its slope is the mean of (R - c)² (R + c) under
-    the tilted chi law, whose mean is c. This is the monotone likelihood ratio of the t-test."""
+    the tilted chi law, whose mean is c."""
     domain, tilted = Domain(k, a, c), r ** (k - 1) * sp.exp(a * r - r**2 / 2)
     square = sp.Integral((r - c) ** 2 * (r + c) * tilted, (r, 0, sp.oo))
     yield proved("the integrand is not negative", at_least(square), domain)

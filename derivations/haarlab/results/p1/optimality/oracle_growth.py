@@ -71,10 +71,17 @@ def growth_formula() -> Identity:
     return Identity(left, sp.log(1 + delta**2) / 2, Domain(delta, sigma, spans=SPANS))
 
 
-@derived("optimality.relative.oracle-growth", P1("Theorem 4"), growth_formula, uses=(valid.id,))
+@derived(
+    "optimality.relative.oracle-growth",
+    P1("Theorem 4"),
+    growth_formula,
+    uses=(valid.id,),
+    remark="This is the KL divergence from one null law. By Gibbs' inequality no e-statistic grows "
+    "faster, so it is the oracle's growth in eq. 10.",
+)
 def growth(proof: Derivation) -> Derivation:
-    """In the t-test with one observation, the oracle's e-statistic grows by log(1 + δ²)/2, whatever
-    σ is."""
+    """For one observation from N(δσ, σ²), the ratio of that law to N(0, (1 + δ²) σ²) grows by
+    log(1 + δ²)/2, whatever σ is."""
     return proof.then(known_integral(), "the logarithm is a quadratic in x").then(simplify())
 
 

@@ -23,6 +23,14 @@ class Prior:
     log_density: Callable[[np.ndarray], np.ndarray]
     draw: Callable[[np.random.Generator, int], np.ndarray]
 
+    def log_half_ratio(self, t: float, df: float, n_eff: float, scale: float) -> float:
+        """The log likelihood ratio of t under the positive half of the prior, by quadrature."""
+
+        def log_prior(effect: np.ndarray) -> np.ndarray:
+            return self.log_density(effect / scale) - np.log(scale * np.sqrt(np.pi / 2))
+
+        return linear_models.log_t_ratio_mixed(t, df, n_eff, log_prior)
+
 
 NORMAL = Prior(
     "log_e_t_gaussian", lambda z: -(z**2) / 2, lambda rng, count: abs(rng.standard_normal(count))
@@ -71,18 +79,13 @@ class _Checks:
         return log_agreement("quadrature", "the law of t, integrated over the prior", rows, 10)
 
     def _log_ratio(self, t: float, df: float, n_eff: float, scale: float) -> float:
-        def log_prior(effect: np.ndarray) -> np.ndarray:
-            return self.prior.log_density(effect / scale) - np.log(scale * np.sqrt(2 * np.pi))
-
-        halves = [
-            linear_models.log_t_ratio_mixed(sign * t, df, n_eff, log_prior)
-            for sign in ((1,) if self.side else (1, -1))
-        ]
-        return float(np.logaddexp.reduce(halves) + (np.log(2) if self.side else 0))
+        signs = (1,) if self.side else (1, -1)
+        halves = [self.prior.log_half_ratio(sign * t, df, n_eff, scale) for sign in signs]
+        return float(np.logaddexp.reduce(halves) - np.log(len(halves)))
 
     def by_simulation(self, trial: Trial) -> CrossCheck:
         rows: list[Row] = []
-        count, identity = trial.count(200_000), trial.identity
+        count, identity = trial.count(300_000 if self.side < 0 else 200_000), trial.identity
         t, df, n_eff, spread = identity.domain.symbols
         # A wide prior or a large sample would leave too few that point against the effect.
         scale, sizes = (0.4, (2, 3)) if self.side < 0 else (0.6, (2, 5))

@@ -10,6 +10,7 @@ import haarlab_numerics as hn
 from haarlab.laws import normal_density
 from haarlab.papers import P1
 from haarlab.proof import (
+    Claim,
     CrossCheck,
     Derivation,
     Domain,
@@ -29,22 +30,21 @@ from haarlab.proof.rules import (
     exchange_integrals,
     known_integral,
     simplify,
-    student_tail,
-    substitute,
 )
 from haarlab.results.checking.frequencies import Row, interval_rows, t_statistics
 from haarlab.results.checking.points import label, precise_log
 from haarlab.results.p1 import chi
-from haarlab.results.p1.t_tests import t_test
+from haarlab.results.p1.t_tests import half_line, t_test
 from haarlab.results.p1.t_tests.prior_checks import MOMENT, NORMAL, add_checks
 from haarlab.results.p1.t_tests.t_test import delta, n_eff, t
 from haarlab_numerics.oracles import linear_models
 
 df = sp.Symbol("df", nonnegative=True)  # at 0, only the sign of t is left
 variance, rho = sp.symbols("variance rho", positive=True)
-u, q, s, w = sp.symbols("u q s w", real=True)
+u, q, s = sp.symbols("u q s", real=True)
 half = sp.S.Half
 SOURCE = P1("Corollary 9, eq. 19")
+USES = (t_test.haar_integral.id,)  # each line 0 mixes its closed form
 SPANS = {t: (0.05, 6), df: (0.5, 60), n_eff: (0.5, 60), variance: (0.05, 4), delta: (0.01, 2)}
 
 
@@ -84,7 +84,7 @@ def two_points() -> Identity:
     return Identity((ratio(delta) + ratio(-delta)) / 2, right, domain(delta), {u: shrinkage()[u]})
 
 
-@derived("t-test.two-sided", SOURCE, two_points)
+@derived("t-test.two-sided", SOURCE, two_points, uses=USES)
 def two_sided(proof: Derivation) -> Derivation:
     """With half the prior mass on each of ±δ, the ratio is a single Kummer function."""
     for effect in (delta, -delta):
@@ -100,31 +100,19 @@ def moment_prior() -> sp.Expr:
     return delta**2 / variance * normal_prior()
 
 
-def _effect_inside(proof: Derivation) -> Derivation:
-    return _as_chi_mean(proof, delta).then(exchange_integrals(delta), "integrate over δ first")
-
-
 def _over_the_line(proof: Derivation) -> Derivation:
     return (
-        _effect_inside(proof)
+        _as_chi_mean(proof, delta)
+        .then(exchange_integrals(delta), "integrate over δ first")
         .then(known_integral(), "a Gaussian integral in δ")
         .then(known_integral(), "a gamma integral")
     )
 
 
-def _over_the_half_line(proof: Derivation, degree: int) -> Derivation:
-    """`degree` is the power of δ that the prior has beside its normal factor."""
-    precision = n_eff + 1 / variance
-    slope = _in_chi(sp.S.One)[chi.a]
-    width = sp.sqrt(n_eff * df / (df + t**2) + 1 / variance)  # its square is precision - slope²
-    effect = sp.sqrt(chi.x) * (slope + width * w) / precision
-    return (
-        _effect_inside(proof)
-        .then(substitute(delta, effect, w, (-slope / width, sp.oo)), "complete the square in δ")
-        .then(exchange_integrals(chi.x), "the limits of w are free of x")
-        .then(known_integral(), "a gamma integral")
-        .then(student_tail((df + degree + 2) / 2), "a tail of Student's law")
-    )
+def _over_the_half_line(proof: Derivation, lemma: Claim) -> Derivation:
+    slope, precision = _in_chi(sp.S.One)[chi.a], n_eff + 1 / variance
+    values = {chi.k: df + 1, half_line.b: slope, half_line.p: precision}
+    return proof.then(by(lemma, values), "the two Gaussian factors in δ make one")
 
 
 def normal_form() -> sp.Expr:
@@ -144,7 +132,7 @@ def _half(prior: Callable[[], sp.Expr], right: sp.Expr, side: sp.Basic) -> Ident
     return Identity(positive_half(prior()), right, domain(variance, side), names)
 
 
-@derived("t-test.gaussian-prior", SOURCE, lambda: _whole(normal_prior, normal_form()))
+@derived("t-test.gaussian-prior", SOURCE, lambda: _whole(normal_prior, normal_form()), uses=USES)
 def gaussian(proof: Derivation) -> Derivation:
     """Under a centred normal prior on δ, the ratio is elementary."""
     return _over_the_line(proof)
@@ -154,20 +142,22 @@ def gaussian(proof: Derivation) -> Derivation:
     "t-test.gaussian-prior.against",
     SOURCE,
     lambda: _half(normal_prior, normal_form() * tail(), t <= 0),
+    uses=USES,
 )
 def gaussian_against(proof: Derivation) -> Derivation:
-    """Under the positive half of that prior, a negative t gains an incomplete beta factor I."""
-    return _over_the_half_line(proof, degree=0)
+    """Under the positive half of the normal prior, a negative t gains an incomplete beta factor I."""
+    return _over_the_half_line(proof, half_line.against)
 
 
 @derived(
     "t-test.gaussian-prior.along",
     SOURCE,
     lambda: _half(normal_prior, normal_form() * (2 - tail()), t >= 0),
+    uses=USES,
 )
 def gaussian_along(proof: Derivation) -> Derivation:
     """Under the positive half of the normal prior, a positive t gains the factor 2 - I."""
-    return _over_the_half_line(proof, degree=0)
+    return _over_the_half_line(proof, half_line.along)
 
 
 def moment_form() -> sp.Expr:
@@ -179,7 +169,7 @@ def half_moment_form(share: sp.Expr) -> sp.Expr:
     return moment_form() * share + rho ** (3 * half) * edge / (1 - q)
 
 
-@derived("t-test.moment-prior", SOURCE, lambda: _whole(moment_prior, moment_form()))
+@derived("t-test.moment-prior", SOURCE, lambda: _whole(moment_prior, moment_form()), uses=USES)
 def moment(proof: Derivation) -> Derivation:
     """Under the normal density times δ²/variance, the ratio gains a rational factor."""
     return _over_the_line(proof)
@@ -189,21 +179,23 @@ def moment(proof: Derivation) -> Derivation:
     "t-test.moment-prior.against",
     SOURCE,
     lambda: _half(moment_prior, half_moment_form(tail()), t <= 0),
+    uses=USES,
     remark="The two terms have opposite signs, and nearly cancel where df · q is large.",
 )
 def moment_against(proof: Derivation) -> Derivation:
     """The ratio under the positive half of the moment prior, for a negative t."""
-    return _over_the_half_line(proof, degree=2)
+    return _over_the_half_line(proof, half_line.moment_against)
 
 
 @derived(
     "t-test.moment-prior.along",
     SOURCE,
     lambda: _half(moment_prior, half_moment_form(2 - tail()), t >= 0),
+    uses=USES,
 )
 def moment_along(proof: Derivation) -> Derivation:
     """The ratio under the positive half of the moment prior, for a positive t."""
-    return _over_the_half_line(proof, degree=2)
+    return _over_the_half_line(proof, half_line.moment_along)
 
 
 add_checks(NORMAL, gaussian, gaussian_against, gaussian_along)

@@ -28,6 +28,7 @@ from haarlab.proof.explicit import value
 from haarlab.proof.functions import log_chi_mgf
 from haarlab.proof.matrices import Entry, vector
 from haarlab.proof.rules import known_integral, simplify, substitute
+from haarlab.results.checking.frequencies import t_statistics
 from haarlab.results.checking.points import fraction, label, precise_log
 from haarlab_numerics.oracles import definitions
 
@@ -71,24 +72,26 @@ def closed_form() -> Identity:
     )
 
 
-@derived("t-test.haar-integral", P1("eq. 6"), closed_form)
-def haar_integral(proof: Derivation) -> Derivation:
-    """The ratio of the normal likelihoods at effect sizes δ and δ₀, each integrated against dσ/σ,
-    depends on the data through the t-statistic alone, and has a closed form in L."""
+def over_the_scale(proof: Derivation) -> Derivation:
+    """Integrate σ out of a ratio of two normal likelihoods."""
     (sigma,) = Scale().element()
     return (
-        proof.then(simplify(), "multiply the n densities out")
-        .then(substitute(sigma, 1 / u, u), "integrate over the inverse scale")
+        proof.then(substitute(sigma, 1 / u, u), "integrate over the inverse scale")
         .then(simplify())
         .then(known_integral(), "each integral is a moment generating function of a chi variable")
         .then(simplify(), "the constants cancel")
     )
 
 
+@derived("t-test.haar-integral", P1("eq. 6"), closed_form)
+def haar_integral(proof: Derivation) -> Derivation:
+    """The ratio of the normal likelihoods at effect sizes δ and δ₀, each integrated against dσ/σ,
+    depends on the data through the t-statistic alone, and has a closed form in L."""
+    return over_the_scale(proof.then(simplify(), "multiply the n densities out"))
+
+
 def _statistics(sample: np.ndarray) -> Point:
-    size = sample.shape[-1]
-    statistic = np.sqrt(size) * sample.mean(axis=-1) / sample.std(axis=-1, ddof=1)
-    return {t: statistic, df: size - 1, n_eff: size}
+    return {t: t_statistics(sample), df: sample.shape[-1] - 1, n_eff: sample.shape[-1]}
 
 
 @haar_integral.check
@@ -97,9 +100,8 @@ def by_quadrature(trial: Trial) -> CrossCheck:
     for point in trial.points(8):
         size, effects = int(point[n]), [fraction(point[effect]) for effect in (delta, delta0)]
         # The data point with the effect or against it, on any scale.
-        draws = trial.rng.normal(trial.rng.uniform(-3, 3), size=size) * 10 ** trial.rng.uniform(
-            -6, 6
-        )
+        draws = trial.rng.normal(trial.rng.uniform(-3, 3), size=size)
+        draws *= 10 ** trial.rng.uniform(-6, 6)
         sample = [Fraction(draw) for draw in draws]
         centre = sum(sample) / size
         t_squared = size * centre**2 * (size - 1) / sum((each - centre) ** 2 for each in sample)

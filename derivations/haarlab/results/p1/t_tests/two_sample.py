@@ -22,16 +22,24 @@ from haarlab.proof import (
 from haarlab.proof.brute_force import explicit_points
 from haarlab.proof.explicit import value
 from haarlab.proof.matrices import Entry, vector
-from haarlab.proof.rules import known_integral, simplify, substitute
+from haarlab.proof.rules import known_integral, simplify
 from haarlab.results.checking.points import label
 from haarlab.results.p1.regression import SOURCE
-from haarlab.results.p1.t_tests.t_test import delta, delta0, df, log_ratio, n_eff, s, t
+from haarlab.results.p1.t_tests.t_test import (
+    delta,
+    delta0,
+    df,
+    log_ratio,
+    n_eff,
+    over_the_scale,
+    s,
+    t,
+)
 from haarlab_numerics.oracles import linear_models
 
 i = INDICES[0]
 n1, n2 = sp.symbols("n1 n2", integer=True, positive=True)
 mean1, mean2 = sp.symbols("ybar1 ybar2", real=True)
-r = sp.Symbol("r", positive=True)
 y = vector("y", n1 + n2)  # the first sample, then the second
 FIRST, SECOND = (i, 1, n1), (i, n1 + 1, n1 + n2)
 
@@ -73,14 +81,8 @@ def two_sample(proof: Derivation) -> Derivation:
     """With an intercept for its only covariate, the regression group is the location-scale group.
     For two samples its ratio of Haar integrals is the one-sample closed form, in the pooled
     t-statistic, with n₁ + n₂ - 2 degrees of freedom and the effective size n₁n₂/(n₁ + n₂)."""
-    sigma, _ = LocationScale().element()
-    return (
-        proof.then(simplify(), "multiply the densities out")
-        .then(known_integral(), "a Gaussian integral in the common mean")
-        .then(substitute(sigma, 1 / r, r), "integrate over the inverse scale")
-        .then(known_integral(), "each integral is a moment generating function of a chi variable")
-        .then(simplify(), "the constants cancel")
-    )
+    proof = proof.then(simplify(), "multiply the densities out")
+    return over_the_scale(proof.then(known_integral(), "a Gaussian integral in the common mean"))
 
 
 @two_sample.check
