@@ -219,9 +219,14 @@ def test_signs_include_the_true_one(pick, points):
     for expression in formulas(pick, (a, p, q, q, r, 1, 2, sp.pi * p), 150, FACTS):
         signs = FACTS.signs(expression)
         decided += len(signs) < 3
+        function = sp.lambdify(DOMAIN.symbols, expression, "mpmath")
         for point in points if len(signs) < 3 else ():
-            value = expression.xreplace(point).evalf(30, chop=True)
-            assert (sp.sign(value) in signs) or (value == 0 and signs), (expression, point, signs)
+            value = function(*(mpmath.mpf(float(point[s])) for s in DOMAIN.symbols))
+            assert abs(value) < 1e-12 or int(mpmath.sign(value)) in signs, (
+                expression,
+                point,
+                signs,
+            )
     assert decided > 20
 
 

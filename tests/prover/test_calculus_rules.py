@@ -19,6 +19,7 @@ from haarlab.proof.rules import (
     known_sum,
     same_derivative,
     split_range,
+    swap_limits,
     termwise,
     unfold,
 )
@@ -46,6 +47,8 @@ def by_sign(target, symbol):
 
 
 HOLDS = [
+    (integral(exp(-x), oo, r), swap_limits()),
+    (integral(1 / x, 1, a), antiderivative(sp.log(x))),
     (integral(x * exp(-a * x), 0, oo), antiderivative(-x * exp(-a * x) / a)),
     (integral(1 / (1 + x**2), oo, r), antiderivative(sp.atan(x))),
     (integral(sp.log(x), 0, a), antiderivative(x * sp.log(x) - x)),
@@ -63,7 +66,11 @@ HOLDS = [
     (integral(exp(-abs(x - r) - abs(x)), -oo, oo), by_sign((1 + abs(r)) / exp(abs(r)), r)),
 ]
 
+DIVERGENT = sp.Integral(1 / a, (a, 1, oo))
 REFUSED = {
+    "a divergent factor": (integral(exp(-x) * DIVERGENT, 0, oo), converges()),
+    "a divergent limit": (integral(1, DIVERGENT, DIVERGENT + 1), known_integral()),
+    "a limit that may reach a pole": (integral(1 / x, 1, h), antiderivative(sp.log(x))),
     "a pole inside": (integral(1 / x**2, -1, 1), antiderivative(-1 / x)),
     "a jump in F": (integral(1 / (1 + x**2), -1, 1), antiderivative(-sp.atan(1 / x))),
     "a kink in F": (integral(x, -1, 2), antiderivative(abs(x))),

@@ -22,7 +22,7 @@ from haarlab.proof.hypergeometric import (
     special_value,
     towards,
 )
-from haarlab.proof.terms import distribute
+from haarlab.proof.terms import distribute, terms
 
 _HYPERGEOMETRIC = (hyp1f1, hyp2f1, hyperu)
 
@@ -78,6 +78,12 @@ def _agree(one: sp.Expr, other: sp.Expr, same: Same) -> bool:
 
 def _alone(call: sp.Expr, facts: Facts) -> sp.Expr | None:
     match call:
+        case sp.Pow(base=sp.S.NegativeOne, exp=power):
+            parts = [term.as_coeff_Mul() for term in terms(power)]
+            if all(c.is_Integer and part.is_integer for c, part in parts):
+                reduced = (-1) ** sp.Add(*(c % 2 * part for c, part in parts if part != 1))
+                reduced *= (-1) ** sp.Add(*(c for c, part in parts if part == 1))
+                return None if reduced == call else reduced
         case sp.erfc(args=(x,)):
             return 1 - sp.erf(x)
         case sp.uppergamma(args=(a, z)) if facts.positive(a):

@@ -215,6 +215,8 @@ def _of_binder(bound: Binder, facts: Facts) -> Iterator[tuple[sp.Basic, Facts]]:
     finite = [limit for limit in bound.limits if limit not in (sp.oo, -sp.oo)]
     for limit in finite:
         yield from requirements(limit, facts)
+        if improper_parts(limit):  # A rule could drop it without showing that it converges.
+            yield Understood(limit), facts
     if (
         not variable.is_real
         or variable in free(sp.Tuple(low, high))

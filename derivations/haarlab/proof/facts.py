@@ -63,12 +63,21 @@ class Facts:
         low, high = bound.limits
         if not bound.is_discrete and not self.ordered(low, high):
             if not self.ordered(high, low):
-                return inner
+                return inner._between(bound.variable, low, high)
             low, high = high, low
         signs = NONNEGATIVE if bound.is_discrete else POSITIVE
         if low != -sp.oo:
             inner = inner.with_sign(bound.variable - low, signs)
         return inner if high == sp.oo else inner.with_sign(high - bound.variable, signs)
+
+    def _between(self, x: sp.Symbol, one: sp.Expr, other: sp.Expr) -> "Facts":
+        """With a strict bound on x wherever both limits, in whichever order, have that bound."""
+        symbols = sorted((s for s in free(sp.Tuple(one, other)) if s.is_Symbol), key=str)
+        inner = self
+        for end in dict.fromkeys(end for symbol in symbols for end, _ in _ends(symbol, self)):
+            signs = self.signs(one - end) | self.signs(other - end)
+            inner = inner.with_sign(x - end, signs) if signs in (POSITIVE, NEGATIVE) else inner
+        return inner
 
     def signs(self, expression: sp.Expr) -> Signs:
         """The signs that the expression may take; all three when nothing is known."""
@@ -203,7 +212,8 @@ def _by_ranges(expression: sp.Expr, facts: Facts) -> Iterator[Signs]:
         rest, slope = _linear_in(expression, atom)
         if atom.is_Symbol and slope.is_number:
             continue
-        lows, highs = [], []
+        lows: list[tuple[Signs, Signs]] = []
+        highs: list[tuple[Signs, Signs]] = []
         for end, side in _ends(atom, facts):
             if side <= NONNEGATIVE or side <= NONPOSITIVE:
                 at_end = _of_part(distribute(rest + slope * end), facts)

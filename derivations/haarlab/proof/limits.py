@@ -82,7 +82,7 @@ def _approach(end: sp.Expr, side: int) -> sp.Expr:
 
 class _Growth:
     def __init__(self, facts: Facts, depth: int = _HOSPITAL_DEPTH) -> None:
-        self.facts, self.depth = facts, depth
+        self.facts, self.depth = facts.with_sign(T - 1, POSITIVE), depth
 
     def sign(self, constant: sp.Expr) -> int:
         signs = self.facts.signs(constant) & self.facts.signs(normal(constant, self.facts))

@@ -90,7 +90,8 @@ def require_defined(expression: sp.Basic, facts: Facts) -> tuple[Condition, ...]
 
 def _is_met(need: sp.Basic, facts: Facts) -> bool:
     if isinstance(need, Differentiable):
-        return differentiable_form(*need.args, facts) is not None
+        integral, x = need.args
+        return differentiable_form(integral, x, facts) is not None
     return holds(need, facts)
 
 

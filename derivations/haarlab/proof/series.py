@@ -7,7 +7,7 @@ import sympy as sp
 from sympy.functions.combinatorial.numbers import stirling
 
 from haarlab.proof.algebra import equal, unmet_requirements
-from haarlab.proof.binders import binder, free, improper_parts, replace
+from haarlab.proof.binders import Binder, binder, free, improper_parts, replace
 from haarlab.proof.definedness import above, at_least, equals
 from haarlab.proof.facts import Facts
 from haarlab.proof.functions import hyp1f1, hyp2f1
@@ -143,9 +143,13 @@ def generalised_hypergeometric(
             return sp.exp(z)
         case [a], []:
             return (1 - z) ** -a
-        case [], [b] if b in (sp.S.Half, 3 * sp.S.Half) or facts.nonzero(z):
+        case [], [sp.S.Half] if facts.nonnegative(z) or facts.nonnegative(-z):
+            return sp.cosh(2 * sp.sqrt(z)) if facts.nonnegative(z) else sp.cos(2 * sp.sqrt(-z))
+        case [], [b]:
             for sign, bessel in ((1, sp.besseli), (-1, sp.besselj)):  # DLMF 10.39.9, 10.16.9
                 root = normal(sp.sqrt(sign * z), facts)
+                if facts.positive(sign * z) and 2 * b == 3:
+                    return (sp.sinh if sign > 0 else sp.sin)(2 * root) / (2 * root)
                 if facts.positive(sign * z):
                     return sp.gamma(b) * root ** (1 - b) * bessel(b - 1, 2 * root)
         case [a], [b]:
@@ -218,6 +222,11 @@ def _convolution(body: sp.Expr, i: sp.Symbol, n: sp.Expr) -> Iterator[Known]:
         yield Known("Vandermonde's convolution", constant * sp.Add(*parts), ())
 
 
+def _tail(s: sp.Expr, a: sp.Expr) -> sp.Expr:
+    """Σ (i + a)^-s. For s = 1 it lacks an infinite constant, which must cancel."""
+    return -sp.digamma(a) if s == 1 else sp.zeta(s, a)
+
+
 def _rational(body: sp.Expr, i: sp.Symbol, facts: Facts) -> Iterator[Known]:
     """Σ (±1)^i r(i) by partial fractions and polygamma functions, and Σ (±1)^i (i + a)^-s."""
     signs, rest = sp.sift(sp.Mul.make_args(body), lambda f: f.as_base_exp()[0] == -1, binary=True)
@@ -236,14 +245,14 @@ def _rational(body: sp.Expr, i: sp.Symbol, facts: Facts) -> Iterator[Known]:
         a, c = offset / slope, c * slope**power
         needs += [above(a), above(slope), *([] if s == 1 else [above(s, 1)])]
         harmonic += c if s == 1 and sign.z == 1 else 0
-        tail = (lambda a: -sp.digamma(a)) if s == 1 else (lambda a, s=s: sp.zeta(s, a))
-        total += c * (tail(a) if sign.z == 1 else (tail(a / 2) - tail((a + 1) / 2)) / 2**s)
+        alternating = (_tail(s, a / 2) - _tail(s, (a + 1) / 2)) / 2**s
+        total += c * (_tail(s, a) if sign.z == 1 else alternating)
     if equal(fractions, rest, facts):
         yield Known("partial fractions", sign.start * constant * total, (*needs, equals(harmonic)))
 
 
 def _candidates(body: sp.Expr, i: sp.Symbol, last: sp.Expr, facts: Facts) -> Iterator[Known]:
-    inside = facts.inside(binder(sp.Sum(i, (i, 0, last))))
+    inside = facts.inside(Binder(sp.Sum, body, i, (sp.S.Zero, last)))
     term = Term(i, last)
     if term.take(normal(body, inside), facts):
         term.z = factored(normal(term.z, facts))

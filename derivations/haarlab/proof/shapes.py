@@ -1,6 +1,6 @@
 """What the tables of integrals and of sums share: a shape to match, and a value to return."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -102,3 +102,6 @@ class Shape:
         parts = collect(expression, self.x)
         line = parts.get(sp.S.One, sp.S.Zero), parts.get(self.x, sp.S.Zero)
         return line if parts.keys() <= {sp.S.One, self.x} else None
+
+
+Entry = Callable[[Shape], Iterator[Known]]

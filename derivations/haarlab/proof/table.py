@@ -8,12 +8,15 @@ import sympy as sp
 from haarlab.proof.binders import Binder, binder, improper_parts
 from haarlab.proof.facts import Facts
 from haarlab.proof.hypergeometric import with_special_values
-from haarlab.proof.integral_entries import ENTRIES
+from haarlab.proof.integral_entries import ELEMENTARY
 from haarlab.proof.normal import normal
 from haarlab.proof.shapes import HALF_LINE, Known, Shape, best, is_established
 from haarlab.proof.terms import collect, factored, separate
+from haarlab.proof.transforms import TRANSFORMS
 
 __all__ = ["HALF_LINE", "is_established", "look_up"]
+
+ENTRIES = (*ELEMENTARY, *TRANSFORMS)
 
 
 @lru_cache(maxsize=1 << 12)

@@ -16,6 +16,7 @@ from haarlab.proof.rules import (
     known_integral,
     known_sum,
     split_range,
+    swap_limits,
     telescope,
     termwise,
     unfold,
@@ -38,6 +39,9 @@ def integral_moves(
 ) -> Iterator[Rule]:
     """`hints` are values that the claim gives to its integrals."""
     x, inside = bound.variable, facts.inside(bound)
+    if not facts.ordered(*bound.limits) and facts.ordered(*bound.limits[::-1]):
+        yield swap_limits()
+        return
     body = normal(bound.body, inside)
     known = look_up(bound.around(bound.body), facts)
     value = known.value if known and is_established(known, facts) else None
@@ -57,8 +61,9 @@ def integral_moves(
         yield known_integral()
     if bound.limits == HALF_LINE and body.has(sp.exp) and is_first:
         yield unfold()
-    yield from _by_quarter_turns(body, bound)
+    yield from _halves(body, bound, 2 * sp.pi)
     yield from substitutions(bound, facts)
+    yield from _halves(body, bound, sp.pi)
     yield from _termwise(as_waves(body) if body.has(sp.sin, sp.cos) else body, x)
     yield from map(antiderivative, _by_parts(body, bound, facts))
     if _is_inside(sp.S.Zero, bound, facts) and bound.limits[0] == -bound.limits[1]:
@@ -81,7 +86,8 @@ def _by_equation(body: sp.Expr, x: sp.Symbol, hints: Sequence[sp.Expr]) -> Itera
 
 def _from_hints(bound: Binder, hints: Sequence[sp.Expr]) -> Iterator[sp.Expr]:
     """The claimed value as a function of a limit, if only that limit holds its symbol."""
-    for end, other, sign in ((*bound.limits[::-1], 1), (*bound.limits, -1)):
+    low, high = bound.limits
+    for end, other, sign in ((high, low, 1), (low, high, -1)):
         for z in sorted(free(end) - free(sp.Tuple(bound.body, other)), key=str):
             slope = end.diff(z)
             if slope.is_number:
@@ -89,12 +95,12 @@ def _from_hints(bound: Binder, hints: Sequence[sp.Expr]) -> Iterator[sp.Expr]:
                 yield from (sign * replace(h, {z: moved}) for h in hints if z in free(h))
 
 
-def _by_quarter_turns(body: sp.Expr, bound: Binder) -> Iterator[Rule]:
+def _halves(body: sp.Expr, bound: Binder, length: sp.Expr) -> Iterator[Rule]:
+    """Cut a range of angles of the given length in two."""
     low, high = bound.limits
-    if any(f.has(bound.variable) for f in body.atoms(sp.sin, sp.cos)):
-        start, count = 2 * low / sp.pi, 2 * (high - low) / sp.pi
-        if start.is_Integer and count in (2, 4):
-            yield split_range((low + high) / 2)
+    is_wave = any(f.has(bound.variable) for f in body.atoms(sp.sin, sp.cos))
+    if is_wave and (2 * low / sp.pi).is_Integer and high - low == length:
+        yield split_range((low + high) / 2)
 
 
 def _termwise(body: sp.Expr, x: sp.Symbol) -> Iterator[Rule]:
@@ -109,10 +115,12 @@ def _termwise(body: sp.Expr, x: sp.Symbol) -> Iterator[Rule]:
 
 def _by_parts(body: sp.Expr, bound: Binder, facts: Facts) -> Iterator[sp.Expr]:
     x, inside = bound.variable, facts.inside(bound)
+    if body.is_Add and bound.limits == HALF_LINE:  # the mean of a law, from its tail
+        yield x * tidy(body)
     for factor in sp.Mul.make_args(factored(body)):
         base, power = factor.as_base_exp()
         if power.is_negative and base.has(x) and not base.diff(x).has(x):
-            yield tidy(body / factor) * primitive(factor, x, inside)
+            yield tidy(factored(body) / factor) * primitive(factor, x, inside)
         elif base.has(x) and power.is_Integer and power > 0:
             calls = [separate(term, x)[1] for term in terms(base)]
             if not all(f == 1 or isinstance(f, _SIMPLER_WHEN_DIFFERENTIATED) for f in calls):
@@ -122,6 +130,10 @@ def _by_parts(body: sp.Expr, bound: Binder, facts: Facts) -> Iterator[sp.Expr]:
             ends = (limit(rest, x, e, s, facts) for e, s in zip(bound.limits, (1, -1), strict=True))
             starts = [end for end in ends if end is not None and not end.is_infinite]
             yield from (factor * (rest - start) for start in dict.fromkeys([0, *starts]))
+
+
+def _telescope(total: sp.Expr, j: sp.Symbol) -> Rule:
+    return telescope(lambda last: replace(total, {j: last}))
 
 
 def sum_moves(
@@ -134,10 +146,9 @@ def sum_moves(
         yield split_range(0)
     yield known_sum()
     if high != sp.oo and low != -sp.oo:
-        for total in _from_hints(bound, hints):
-            yield telescope(lambda r, total=total: replace(total, {j: r}))
+        yield from (_telescope(total, j) for total in _from_hints(bound, hints))
         if (guess := partial_sum(bound.body, j, inside)) is not None:
-            yield telescope(lambda r: replace(guess, {j: r}))
+            yield _telescope(guess, j)
     yield from _termwise(normal(bound.body, inside), j)
     if is_first and bound.limits != LINE:
         yield split_range(low + 1)

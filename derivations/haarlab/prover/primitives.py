@@ -2,6 +2,8 @@
 
 import sys
 from collections.abc import Callable
+from inspect import CO_GENERATOR
+from types import FrameType
 from typing import Any
 
 import sympy as sp
@@ -26,10 +28,11 @@ def within_limit(work: Callable[[], Any]) -> Any:
     """The result of a call of SymPy that might never end, or None. It works in any thread."""
     remaining, previous = _LIBRARY_CALLS, sys.getprofile()
 
-    def count(*_: Any) -> None:
+    def count(frame: FrameType, event: str, _: Any) -> None:
         nonlocal remaining
         remaining -= 1
-        if remaining < 0:
+        # Python would ignore an exception from a generator that it is closing.
+        if remaining < 0 and event == "call" and not frame.f_code.co_flags & CO_GENERATOR:
             raise _TooLong
 
     if previous is not None:  # Another profiler could not be put back faithfully.

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from typing import TypeVar
 
 import sympy as sp
@@ -28,7 +28,7 @@ from haarlab.prover.moves import integral_moves, sum_moves
 from haarlab.prover.substitutions import substitutions
 
 SECONDS = 3.0
-_DEPTH = 5
+_DEPTH = 6
 _MOST_CASE_SPLITS = 2
 _HIGHEST_POWER, _MOST_BITS = 100, 2000
 #: How SymPy and the kernel say that an expression is beyond them.
@@ -132,8 +132,11 @@ class _Search:
             return None
         self.hints, self.tried = _hints(left, right, starts[0].facts), {}
         forward, backward = map(self.reduced_in_part_of_the_time, starts)
-        for attempt in self.endings(forward, backward, splits):
-            if proof := _accepted(_attempt(attempt)):
+        if improper_parts(backward.line):
+            shown = _attempt(partial(backward.then, converges()))
+            backward = shown if shown and not shown.unmet else backward
+        for rules in self.bridges(forward, backward.line, splits):
+            if proof := _accepted(_attempt(partial(_joined, forward, rules, backward))):
                 return proof
             if not self.has_time:
                 break
@@ -146,37 +149,20 @@ class _Search:
         self.deadline = deadline
         return proof or start
 
-    def endings(
-        self, forward: Derivation, backward: Derivation, splits: int
-    ) -> Iterator[Callable[[], Derivation | None]]:
-        """Ways to join the two sides, each worked out as far as it goes."""
-        facts, target = forward.facts, backward.line
-        if improper_parts(target) and not (shown := backward.then(converges())).unmet:
-            backward = shown
-
-        def joined(proof: Derivation) -> Derivation | None:
-            if proof.unmet:
-                return None
-            if len(backward.steps) == 1:
-                return proof.conclude(target)
-            other_way = _accepted(backward.conclude(proof.line))
-            return other_way and proof.then(backwards(other_way)).conclude()
-
-        yield lambda: joined(forward)
-        tasks = list(_tasks(forward.line, facts))
+    def bridges(self, forward: Derivation, target: sp.Expr, splits: int) -> Iterator[Plan]:
+        """Ways from the last line to the target, when both are worked out as far as they go."""
+        yield ()
+        line, facts = forward.line, forward.facts
+        tasks = list(_tasks(line, facts))
         for node, there in tasks if improper_parts(target) else ():
             if (bound := binder(node)) and bound.kind is sp.Integral:
-                for rule in substitutions(bound, there):
-                    yield lambda node=node, rule=rule: joined(forward.then(at(node, rule)))
-        symbols = sorted(free(sp.Tuple(forward.line, target)), key=str)
-        for x in symbols if splits else ():
-            if len(facts.signs(x)) > 1:
-                rule = by_cases(target, x, sp.S.Zero, lambda *goal: self.prove(*goal, splits - 1))
-                yield lambda rule=rule: joined(forward.then(at(forward.line, rule)))
+                yield from ((at(node, rule),) for rule in substitutions(bound, there))
+        symbols = sorted(free(sp.Tuple(line, target)), key=str)
+        for x, point in _turning_points(symbols, facts) if splits else ():
+            yield (at(line, by_cases(target, x, point, partial(self.prove, splits=splits - 1))),)
         for x in symbols if not tasks else ():
             for start in (sp.S.Zero, sp.S.One):
-                rule = same_derivative(target, x, start)
-                yield lambda rule=rule: joined(forward.then(at(forward.line, rule)))
+                yield (at(line, same_derivative(target, x, start)),)
 
     def reduced(self, proof: Derivation) -> Derivation | None:
         """The derivation, carried on until no integral or series is left. Finite sums may stay."""
@@ -203,12 +189,14 @@ class _Search:
             if not self.has_time:
                 break
             rule = _remembering(at(node, move))
-            rest = _attempt(lambda rule=rule: self.plan_for_all(start.then(rule), depth - 1))
+            rest = _attempt(partial(self.plan_after, start, rule, depth - 1))
             if rest is not None:
                 return self.plans.setdefault((node, facts), (rule, *rest))
         return None
 
-    def plan_for_all(self, proof: Derivation, depth: int) -> Plan | None:
+    def plan_after(self, start: Derivation, move: Rule, depth: int) -> Plan | None:
+        """Rules that do away with every task that a move leaves."""
+        proof = start.then(move)
         rules: Plan = ()
         while not proof.unmet:
             if not (task := next(_tasks(proof.line, proof.facts), None)):
@@ -228,6 +216,25 @@ class _Search:
         else:
             propose = sum_moves if bound.is_discrete else integral_moves
             yield from propose(bound, facts, self.hints, depth == _DEPTH)
+
+
+def _turning_points(symbols: list[sp.Symbol], facts: Facts) -> Iterator[tuple[sp.Symbol, sp.Expr]]:
+    """Where a formula may change its form: at zero, and at the closed ends of a symbol's range."""
+    yield from ((x, sp.S.Zero) for x in symbols if len(facts.signs(x)) > 1)
+    for x in symbols:
+        if len(signs := facts.signs(x - 1)) == 2 and 0 in signs:
+            yield x, sp.S.One
+
+
+def _joined(forward: Derivation, bridge: Plan, backward: Derivation) -> Derivation | None:
+    """One derivation from the start of `forward` to the start of `backward`."""
+    proof = _followed(forward, bridge)
+    if proof.unmet:
+        return None
+    if len(backward.steps) == 1:
+        return proof.conclude(backward.line)
+    other_way = _accepted(backward.conclude(proof.line))
+    return other_way and proof.then(backwards(other_way)).conclude()
 
 
 def _followed(proof: Derivation, plan: Plan) -> Derivation:

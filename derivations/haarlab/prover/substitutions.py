@@ -1,6 +1,6 @@
 """Changes of variable that an integrand suggests."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import sympy as sp
 
@@ -14,7 +14,8 @@ from haarlab.proof.shapes import LINE, Shape
 from haarlab.proof.terms import collect, factored, separate, terms
 
 #: The new variable in terms of the old one, and the old one in terms of the new.
-Change = tuple[sp.Expr, Callable[[sp.Symbol], sp.Expr]]
+Change = tuple[sp.Expr, sp.Expr]
+_NEW = sp.Dummy()
 
 
 def substitutions(bound: Binder, facts: Facts) -> Iterator[Rule]:
@@ -38,7 +39,7 @@ def _as_rule(change: Change, bound: Binder, facts: Facts) -> Rule | None:
     is_positive = low != -sp.oo and facts.nonnegative(low)
     like = sp.Symbol("u", positive=True) if is_positive else sp.Symbol("u", real=True)
     u = fresh(like, free(bound.around(bound.body)) | facts.symbols | bound.body.atoms(sp.Symbol))
-    return substitute(x, old(u), u, (low, high))
+    return substitute(x, old.xreplace({_NEW: u}), u, (low, high))
 
 
 def _trigonometric(body: sp.Expr, bound: Binder, facts: Facts) -> Iterator[Change]:
@@ -48,20 +49,24 @@ def _trigonometric(body: sp.Expr, bound: Binder, facts: Facts) -> Iterator[Chang
         return
     rate = min((angle.diff(x) for angle in angles), key=sp.default_sort_key)
     if rate != 1 and not rate.has(x) and len(angles) == 1:
-        yield rate * x, lambda u: u / rate
+        yield rate * x, _NEW / rate
     elif (low, high) == (0, sp.pi / 2):
-        yield sp.tan(x), sp.atan
-        yield sp.sin(x), sp.asin
-    if rate == 1 and facts.nonnegative(low + sp.pi) and facts.nonnegative(sp.pi - high):
-        if (low, high) == (0, sp.pi):
-            yield sp.cos(x), sp.acos
-        yield sp.tan(x / 2), lambda u: 2 * sp.atan(u)
+        yield sp.tan(x), sp.atan(_NEW)
+        yield sp.sin(x), sp.asin(_NEW)
+    if rate != 1:
+        return
+    if (low, high) == (0, sp.pi):
+        yield sp.cos(x), sp.acos(_NEW)
+    if low in (0, -sp.pi) and facts.nonnegative(sp.pi - high):
+        yield sp.tan(x / 2), 2 * sp.atan(_NEW)
+    elif low != 0 and (2 * high / sp.pi).is_Integer:
+        yield high - x, high - _NEW
 
 
 def _reflections(body: sp.Expr, bound: Binder, facts: Facts) -> Iterator[Change]:
     x, (low, high) = bound.variable, bound.limits
     if high != sp.oo and (low == -sp.oo or high == 0):
-        yield high - x, lambda u: high - u
+        yield high - x, high - _NEW
 
 
 def _exponential(body: sp.Expr, bound: Binder, facts: Facts) -> Iterator[Change]:
@@ -73,16 +78,17 @@ def _exponential(body: sp.Expr, bound: Binder, facts: Facts) -> Iterator[Change]
     for rate in sorted((r for r in rates if not r.has(x)), key=sp.default_sort_key)[:1]:
         is_decaying = bound.limits[0] != -sp.oo and facts.positive(rate)
         k = -rate if is_decaying else rate
-        yield sp.exp(k * x), lambda u, k=k: sp.log(u) / k
+        yield sp.exp(k * x), sp.log(_NEW) / k
 
 
 def _logarithmic(body: sp.Expr, bound: Binder, facts: Facts) -> Iterator[Change]:
     x = bound.variable
     exponents = (separate(e.args[0], x)[1] for e in body.atoms(sp.exp))
     is_deep = any(part.has(sp.log(x)) and part != sp.log(x) for part in exponents)
+    is_deep |= bound.limits == (0, 1) and body.has(sp.log(x))
     if is_deep or any(power.base.has(sp.log(x)) for power in body.atoms(sp.Pow)):
         sign = -1 if bound.limits == (0, 1) else 1
-        yield sign * sp.log(x), lambda u: sp.exp(sign * u)
+        yield sign * sp.log(x), sp.exp(sign * _NEW)
 
 
 def centres(body: sp.Expr, x: sp.Symbol) -> list[sp.Expr]:
@@ -106,7 +112,7 @@ def _shifts(body: sp.Expr, bound: Binder, facts: Facts) -> Iterator[Change]:
     origins = [*centres(body, x)[:2]] if bound.limits == LINE else [low]
     for origin in origins:
         if origin != 0 and not origin.is_infinite:
-            yield x - origin, lambda u, origin=origin: u + origin
+            yield x - origin, _NEW + origin
 
 
 def _powers(body: sp.Expr, bound: Binder, facts: Facts) -> Iterator[Change]:
@@ -121,4 +127,4 @@ def _powers(body: sp.Expr, bound: Binder, facts: Facts) -> Iterator[Change]:
         powers = {sp.Integer(2)}
     for p in sorted(powers - {1}, key=sp.default_sort_key)[:2]:
         if powers != {1, 2}:
-            yield x**p, lambda u, p=p: u ** (1 / p)
+            yield x**p, _NEW ** (1 / p)

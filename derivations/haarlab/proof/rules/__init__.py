@@ -8,6 +8,7 @@ from haarlab.proof.rules.calculus import (
     converges,
     differentiate,
     split_range,
+    swap_limits,
     termwise,
     unfold,
 )
@@ -50,6 +51,7 @@ __all__ = [
     "student_tail",
     "substitute",
     "substitute_matrix",
+    "swap_limits",
     "telescope",
     "termwise",
     "triangular_jacobian",

@@ -60,7 +60,7 @@ def antiderivative(node: sp.Expr, facts: Facts, primitive: sp.Expr) -> Rewrite |
     conditions = [*require_defined(primitive, inside), *require_smooth(primitive, x, inside)]
     if conditions:
         return Rewrite(node, tuple(conditions))
-    # If the order of the limits is unknown, `inside` says nothing of x: F is smooth everywhere.
+    # If the order of the limits is unknown, F is smooth on both sides of each, and either will do.
     side = 1 if facts.ordered(low, high) or not facts.ordered(high, low) else -1
     ends = [limit(primitive, x, low, side, facts), limit(primitive, x, high, -side, facts)]
     first, last = (end if end is not None and not end.is_infinite else None for end in ends)
@@ -126,6 +126,13 @@ def split_range(node: sp.Expr, facts: Facts, point: sp.Expr) -> Rewrite | None:
 
 
 @rule
+def swap_limits(node: sp.Expr, facts: Facts) -> Rewrite | None:
+    """Exchange the limits of an integral, and change its sign."""
+    bound = _integral(node)
+    return bound and Rewrite(-bound._replace(limits=bound.limits[::-1]).around(bound.body))
+
+
+@rule
 def unfold(node: sp.Expr, facts: Facts) -> Rewrite | None:
     """The integral of an even function from 0 to c is half of that from -c to c."""
     bound = _integral(node)
@@ -144,7 +151,7 @@ def unfold(node: sp.Expr, facts: Facts) -> Rewrite | None:
 def converges(node: sp.Expr, facts: Facts) -> Rewrite | None:
     """Show that an integral converges, by its order of growth at each end. It stays as it is."""
     bound = _integral(node)
-    if not bound or not facts.ordered(*bound.limits):
+    if not bound or improper_parts(bound.body) or not facts.ordered(*bound.limits):
         return None
     conditions = tuple(
         Condition(
