@@ -181,3 +181,8 @@ def test_names_stay_text_in_html_and_plots(tmp_path):
 def test_a_group_named_na_is_named_as_the_cause():
     with pytest.raises(InputError, match="2 rows whose label is empty or NA"):
         t_test({"x": [1, 2, 5, 4], "g": ["NA", "EU"] * 2}, "x", group="g", delta=1)
+
+
+def test_an_absurd_effect_is_refused():
+    with pytest.raises(ValueError, match="at most"):
+        t_test({"x": [1, 2, 5]}, "x", delta="1e50")

@@ -9,6 +9,7 @@ from haarlab_numerics.errors import DomainError
 
 PRIORS = ("gaussian", "cauchy", "moment")
 ALTERNATIVES = ("two-sided", "greater", "less")
+MAX_EFFECT = 1e29  # Beyond this, each row would need its own evaluation in Arb.
 
 Number = float | Decimal
 
@@ -51,8 +52,10 @@ class Hypotheses:
                 raise DomainError("A prior needs a positive, finite scale.")
         elif self.scale is not None:
             raise DomainError("scale goes with a prior, not with delta.")
-        elif not (math.isfinite(self.delta) and math.isfinite(self.delta0)):
-            raise DomainError("delta and delta0 must be finite.")
+        elif not all(abs(float(effect)) <= MAX_EFFECT for effect in (self.delta, self.delta0)):
+            raise DomainError(
+                f"delta and delta0 must be finite, and at most {MAX_EFFECT:g} in size."
+            )
         elif self.alternative == "greater" and self.delta < 0:
             raise DomainError('The alternative "greater" needs a positive delta.')
 
