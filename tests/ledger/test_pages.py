@@ -54,7 +54,9 @@ def test_the_page_in_a_browser(verdicts, tmp_path, browser):
     page = tmp_path / "ledger.html"
     page.write_text(ledger_page(verdicts), encoding="utf-8")
     tab = browser.open(page)
-    assert tab.locator(".graphs a").count() == tab.locator("section").count() == len(verdicts)
+    assert tab.locator(".graphs a:not(.guest)").count() == len(verdicts)
+    assert tab.locator("section").count() == len(verdicts)
+    assert tab.locator(".edge").count() == sum(len(verdict.uses) for verdict in verdicts)
     assert tab.locator("math").count() > 500
     fills = tab.evaluate(
         "[...document.querySelectorAll('rect:not(.own)')].map(r => getComputedStyle(r).fill)"

@@ -2,6 +2,7 @@ import json
 import os
 import time
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 import sympy as sp
@@ -15,17 +16,9 @@ from haarlab.proof.brute_force import brute_force
 from haarlab.proof.matrices import Jacobian
 from haarlab.proof.rule import Rewrite, Rule
 from haarlab.report.summary import verdict_json
+from haarlab.results.contents import MAIN_CLAIMS
 from haarlab.results.p1 import chi
 from haarlab.results.p1.lower_triangular import triangular_group
-
-SIX = [
-    "chi.mgf-1f1",
-    "chi.mgf-u",
-    "t-test.haar-integral",
-    "lower-triangular.marginal",
-    "lower-triangular.bartlett",
-    "lower-triangular.likelihood-ratio",
-]
 
 
 def run(*words):
@@ -47,7 +40,7 @@ def test_the_whole_ledger_comes_out_as_stated():
         (id, r["reason"]) for id, r in results.items() if r["failed"] or r["status"] == "open"
     ] == []
     assert outcome.exit_code == 0
-    for id in (*SIX, "regression.density"):
+    for id in (*MAIN_CLAIMS, "regression.density"):
         assert results[id]["status"] == "symbolic"
         assert {"quadrature", "simulation"} <= {check["method"] for check in results[id]["checks"]}
     for id, result in results.items():
@@ -55,6 +48,10 @@ def test_the_whole_ledger_comes_out_as_stated():
         if result["status"] == "refuted":
             assert result["witness"]
             assert results[result["corrected_by"]]["status"] != "refuted"
+        assert set(result["uses"]) <= results.keys()
+    manual = (Path(__file__).parents[2] / "docs/ledger.md").read_text(encoding="utf-8")
+    methods = {check["method"] for result in results.values() for check in result["checks"]}
+    assert [method for method in methods if f"\n| {method} |" not in manual] == []
 
 
 def test_results_do_not_depend_on_the_workers():

@@ -39,7 +39,7 @@ CHECKED = (Status.SYMBOLIC, Status.INSTANCES, Status.NUMERIC)
 # The start of each side of each witness, in the order of the evidence.
 WITNESSES = {
     "erratum.hotelling-mixture": [("1", "15/16"), ("0.294827198526", "0.294874543202")],
-    "erratum.relative-grow": [("0.278747678", "0.102149787"), ("0.498876759", "0.322278868")],
+    "erratum.relative-grow": [("0.498876759", "0.322278868")],
     "erratum.choice-of-group": [("34372309067/41727862176", "922339465/993520528")],
     "erratum.kappa-variance": [("sqrt(5)", "3")],
     "erratum.wishart-constant": [("4/(3*sqrt(pi))", "1")],
@@ -111,6 +111,17 @@ def test_erratum_is_refuted_beside_its_correction(verdicts, id):
     for witness, (left, right) in zip(found, WITNESSES[id], strict=True):
         assert witness["left"].startswith(left)
         assert witness["right"].startswith(right)
+
+
+def test_relative_grow_fails_against_the_weaker_oracle_too(verdicts):
+    witness = verdicts["erratum.relative-grow"].witness
+    assert witness["if the oracle is told δ alone"] == "0.278747678014 against 0.102149787719"
+
+
+def test_each_claim_has_a_statement_of_its_own():
+    statements = [claim.statement for claim in ledger.claims().values()]
+    assert all(statements)
+    assert len(set(statements)) == len(statements)
 
 
 def test_constants_of_the_stopping_counterexample(verdicts):

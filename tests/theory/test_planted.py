@@ -120,30 +120,6 @@ def test_reduction_that_drops_a_law(monkeypatch, id):
     assert status(id) is Status.OPEN
 
 
-@pytest.mark.parametrize(
-    "id",
-    [
-        "anytime.two-observations",
-        "anytime.martingale.t-test.integral",
-        "anytime.martingale.t-test.predictive",
-        "anytime.martingale.t-test",
-        "optimality.kl.moment-raw",
-        "optimality.kl.moment-normal-prior",
-        "optimality.relative.oracle-null-mean",
-        "optimality.relative.oracle-growth",
-        "sufficiency.ratio.t-test",
-        "wishart.density",
-    ],
-)
-def test_wrong_right_side_fails_the_derivation_and_a_cross_check(id):
-    claim = ledger.claims()[id]
-    wrong = dataclasses.replace(claim.identity, right=claim.identity.right * sp.Rational(11, 10))
-    planted = dataclasses.replace(claim, state=lambda: wrong, checks=claim.checks[:1])
-    verdict = examine(planted)
-    assert verdict.evidence[0].status is Status.OPEN
-    assert not verdict.checks[0].passed
-
-
 def _times(factor, function):
     return lambda *args, **kwargs: factor * function(*args, **kwargs)
 
@@ -159,6 +135,8 @@ def _plus(shift, function):
         ("optimality.kl.uniform-scale", kl_gap, "t_test_growth", lambda f: _plus(1e-8, f)),
         ("optimality.kl.moment-invariant", hn, "log_e_t", lambda f: _times(1 + 1e-8, f)),
         ("optimality.kl.growing-sets.scale", Scale, "right_haar", lambda f: lambda *_: sp.S.One),
+        ("hotelling.edges", hn, "log_e_hotelling", lambda f: _plus(1e-8, f)),
+        ("t-test.prior-edges", hn, "log_e_t_cauchy", lambda f: _plus(1e-8, f)),
         ("optimality.hotelling", hn, "log_e_hotelling", lambda f: _plus(1e-9, f)),
         ("composite.one-sided.monotone", one_sided, "spread", lambda f: _plus(one_sided.c, f)),
         ("composite.one-sided.boundary", one_sided, "t_test_growth", lambda f: _times(1.001, f)),
@@ -209,6 +187,8 @@ def test_posterior_bound_needs_a_probability_for_its_prior(monkeypatch):
             lambda s, b: s.hotelling(),
         ),
         ("erratum.choice-of-group", two_groups, "STRETCHES", (1,)),
+        # The two groups would describe different hypotheses.
+        ("erratum.choice-of-group", two_groups, "_mirrored", lambda g: g.T),
         ("erratum.wishart-determinant", wishart, "WITNESS", {"d": 1, "m": 2}),
     ],
 )

@@ -6,6 +6,7 @@ The templates escape every text. Only the filters here produce markup.
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 import jinja2
@@ -28,13 +29,13 @@ def ledger_page(verdicts: Sequence[Verdict]) -> str:
     environment = _environment(autoescape=True)
     environment.filters["math"] = _mathml
     counts = Counter(verdict.status for verdict in verdicts)
-    chapters = by_chapter(verdicts)
+    chapters, known = by_chapter(verdicts), {verdict.id: verdict for verdict in verdicts}
     return environment.get_template("ledger.html").render(
         verdicts=verdicts,
         counts=counts,
         chapters=chapters,
         main=main_claims(verdicts),
-        graphs=dependency_graphs(verdicts),
+        graphs={title: dependency_graphs(members, known) for title, members in chapters.items()},
     )
 
 
@@ -63,6 +64,7 @@ def _environment(**options: Any) -> jinja2.Environment:
     return environment
 
 
+@cache  # many formulas recur, as conditions and as lemmas
 def _mathml(formula: Any) -> Markup:
     parts = (
         convert(rf"\displaystyle {piece}") for piece in pieces(sp.sympify(formula, strict=True))

@@ -146,18 +146,16 @@ def wrapped(text: str, indent: int = 0, hang: int = 2) -> str:
 def _best_break(text: str, room: int) -> int:
     """Where the next line starts, after a space or a product's dot; 0 if there is no such place."""
     depths = list(accumulate((sign in "([⟨") - (sign in ")]⟩") for sign in text[:room]))
-    places = [
-        i for i, sign in enumerate(text[: room + 1]) if sign == " " or (sign == "·" and i < room)
-    ]
+    places = [i for i, sign in enumerate(text[:room]) if sign in " ·"]
+    places += [room] if text[room] == " " else []
     late = [i for i in places if i >= room * 0.6] or places
     return min(late, key=lambda i: (depths[i - 1], -i), default=-1) + 1
 
 
 def _verdict(verdict: Verdict) -> Iterator[str]:
     yield f"{verdict.id}  ({verdict.source})"
-    yield wrapped(
-        f"{'The preprint claims: ' if verdict.corrected_by else ''}{verdict.statement}", 0, 0
-    )
+    lead = "The preprint claims: " if verdict.corrected_by else ""
+    yield wrapped(lead + verdict.statement, 0, 0)
     if identity := verdict.identity:
         yield wrapped(f"For: {domain_text(identity.domain)}", 0)
         if identity.names:

@@ -1,6 +1,7 @@
 """Formulas in LaTeX, cut into pieces between which a page may break the line."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 from xml.etree.ElementTree import Element
 
@@ -31,8 +32,9 @@ class _Printer(LatexPrinter):
     _print_Dummy = _print_Symbol
 
     def _print_ExpBase(self, node: sp.exp, exp: str | None = None) -> str:
-        if _width(argument := self._print(node.args[0])) < 8:
-            return super()._print_ExpBase(node, exp)
+        argument = self._print(node.args[0])
+        if r"\left" not in argument and _width(argument) < 8:
+            return self._do_exponent(f"e^{{{argument}}}", exp)
         call = rf"\exp\!\left({argument}\right)"
         return call if exp is None else f"{call}^{{{exp}}}"
 
@@ -60,7 +62,8 @@ class _Printer(LatexPrinter):
         return rf"\text{{the kernel can interpret }} {self._print(node.args[0])}"
 
 
-def formula_latex(formula: Any) -> str:
+@cache  # `pieces` measures the same parts again and again
+def formula_latex(formula: sp.Basic) -> str:
     return _Printer().doprint(formula)
 
 
@@ -132,6 +135,7 @@ def _between(opening: str, node: sp.Basic, closing: str, grouped: bool = False) 
     return inner
 
 
+@cache
 def _width(latex: str) -> float:
     return _element_width(convert_to_element(latex))
 

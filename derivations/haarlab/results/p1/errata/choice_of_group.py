@@ -39,7 +39,7 @@ b, f, x1, x2 = sp.symbols("b f x1 x2", real=True)
 
 def row_density(stretches: tuple[int, ...], g: sp.Matrix) -> sp.Expr:
     """Of g X, where one of these stretches, chosen at random, makes X standard normal."""
-    square = sp.factor(sum(entry**2 for entry in g.inv() * sp.Matrix([x1, x2])))
+    square = sum(entry**2 for entry in g.inv() * sp.Matrix([x1, x2]))
     parts = [s**2 * sp.exp(-(s**2) * square / 2) for s in stretches]
     return sum(parts) / (2 * sp.pi * len(stretches) * g.det())
 

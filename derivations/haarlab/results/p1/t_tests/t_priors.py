@@ -145,7 +145,8 @@ def gaussian(proof: Derivation) -> Derivation:
     uses=USES,
 )
 def gaussian_against(proof: Derivation) -> Derivation:
-    """Under the positive half of the normal prior, a negative t gains an incomplete beta factor I."""
+    """Under the positive half of the normal prior, a negative t gains a factor I, an incomplete
+    beta function."""
     return _over_the_half_line(proof, half_line.against)
 
 
