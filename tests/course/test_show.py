@@ -38,7 +38,7 @@ def test_mathml_keeps_text_as_text_and_spaces_it():
     assert found.count("margin-left") == 2 and 'lspace="0"' in found and '"normal">Γ' in found
 
 
-@pytest.mark.parametrize("id", ["anytime.ville", "erratum.kappa-variance"])
+@pytest.mark.parametrize("id", ["optimality.grow.finite", "erratum.kappa-variance"])
 def test_it_agrees_with_the_ledger_on_claims_that_use_others(id):
     shown, verified = haarlab.show(id).verdict, haarlab.verify(id)[id]
     assert (shown.status, shown.reason, shown.witness) == (

@@ -144,7 +144,7 @@ def _mark_formula(exercise: Exercise, formula: Any) -> Feedback:
     try:
         if exercise.parse(text).has(*_UNFINISHED):
             return Feedback("Work it out further: an answer holds no integral, sum or limit.")
-        checked = exercise.compare(text, exercise.lines[0])
+        checked = exercise.compare(exercise.lines[0], text)
     except InputError as error:
         cause = str(error).splitlines()[0].partition(" To declare")[0]  # students declare nothing
         return Feedback(f"That cannot be read: {cause}\nGive {_wanted(exercise)}.")
@@ -155,7 +155,7 @@ def _mark_formula(exercise: Exercise, formula: Any) -> Feedback:
         return Feedback(f"Your formula is neither confirmed nor refuted. {reason}")
     point = {name: x for name, x in checked.witness.items() if name in exercise.symbols}
     where = ", ".join(f"{name} = {x}" for name, x in point.items())
-    yours, true = checked.witness["left"], checked.witness["right"]
+    true, yours = checked.witness["left"], checked.witness["right"]
     return Feedback(
         f"Your formula is wrong. {f'At {where} it' if where else 'It'} gives {yours}, "
         f'and the true value is {true}.\nFor a hint, run haarlab.course.hint("{exercise.id}").',

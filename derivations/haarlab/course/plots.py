@@ -142,6 +142,7 @@ def _finish(
     axes.title.set_fontsize(10)
     if len(axes.get_legend_handles_labels()[1]) > 1:
         # Outside the frame, where it can hide nothing: beside one panel, or below several.
-        alone = len(axes.figure.axes) == 1
-        loc, anchor = ("upper left", (1, 1)) if alone else ("upper center", (0.5, -0.22))
-        axes.legend(loc=loc, bbox_to_anchor=anchor, frameon=False, fontsize=9)
+        if len(axes.figure.axes) == 1:
+            axes.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False, fontsize=9)
+        else:
+            axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.22), frameon=False, fontsize=9)

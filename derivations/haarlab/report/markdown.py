@@ -14,7 +14,7 @@ from haarlab.papers import ERRATA_CAVEAT
 from haarlab.proof import Derivation, Finding, Identity, Verdict
 from haarlab.proof.domain import kind_of
 from haarlab.proof.rule import Condition
-from haarlab.report.outline import outline
+from haarlab.report.outline import further_checks, grounds, outline
 from haarlab.report.text import check_text
 from haarlab.report.typeset import pieces
 
@@ -38,7 +38,7 @@ def verdict_markdown(verdict: Verdict, steps: bool = True, fold: Container[int] 
 def _paragraphs(verdict: Verdict, steps: bool, fold: Container[int]) -> Iterator[str]:
     status = f"{verdict.status}{', FAILED' if verdict.failed else ''}"
     yield f"**{escaped(verdict.id)}** ({escaped(verdict.source)}) · **{status}**"
-    yield escaped(verdict.statement)
+    yield f"{'*As printed:* ' if verdict.corrected_by else ''}{escaped(verdict.statement)}"
     if identity := verdict.identity:
         yield from _setting(identity)
         if not steps:
@@ -48,13 +48,13 @@ def _paragraphs(verdict: Verdict, steps: bool, fold: Container[int]) -> Iterator
             yield from _finding(item)
         elif steps:
             yield from _derivation(item, identity, fold)
-    if steps:
-        yield _bullets(escaped(check_text(check)) for check in verdict.checks)
+    if steps and (checks := further_checks(verdict)):
+        yield "Cross-checks:"
+        yield _bullets(escaped(check_text(check)) for check in checks)
     if verdict.remark:
         yield f"*Remark.* {escaped(verdict.remark)}"
     if verdict.corrected_by:
-        caveat = "" if ERRATA_CAVEAT in verdict.remark else ERRATA_CAVEAT
-        yield f"Corrected in {escaped(verdict.corrected_by)}. {caveat}".strip()
+        yield f"Corrected in {escaped(verdict.corrected_by)}. {ERRATA_CAVEAT}"
     if verdict.uses:
         yield f"Uses {escaped(', '.join(verdict.uses))}."
     if verdict.status is not verdict.own_status or verdict.status == "open":
@@ -75,8 +75,9 @@ def _setting(identity: Identity) -> Iterator[str]:
 
 def _finding(finding: Finding) -> Iterator[str]:
     yield f"*{finding.status.capitalize()}:* {escaped(finding.summary)}."
-    yield _bullets(escaped(f"{name}: {x}") for name, x in (finding.witness or {}).items())
-    yield _bullets(map(_condition, finding.conditions))
+    if finding.witness:
+        yield f"> {escaped('; '.join(f'{name} = {x}' for name, x in finding.witness.items()))}"
+    yield _bullets(map(_condition, grounds(finding)))
 
 
 def _derivation(
@@ -104,9 +105,9 @@ def _derivation(
 
 
 def _condition(condition: Condition) -> str:
-    text = f"{'✓' if condition.holds else '✗ not shown:'} {escaped(condition.text)}"
-    if condition.formula is not None:
-        text += f": {formula_markdown(condition.formula)}"
+    formula = None if condition.formula is None else formula_markdown(condition.formula)
+    mark = "✓" if condition.holds else "✗ not shown:"
+    text = f"{mark} {': '.join(filter(None, (escaped(condition.text), formula)))}"
     if condition.proof:
         lines = (
             f"*{escaped(line.rule)}*: {formula_markdown(line.formula)}"

@@ -31,8 +31,8 @@ def _restyle(element: Element) -> None:
         element.attrib.setdefault("mathvariant", "normal")
     elif element.tag == "mo" and text in _TIGHT:
         element.attrib |= {"lspace": "0", "rspace": "0"}
-    if text in ("′", "″"):  # the plain glyph is raised already
-        element.set("style", "font-feature-settings: 'ssty'")
+    elif element.tag == "msup" and html.unescape(element[1].text or "") in ("′", "″"):
+        element.tag = "mrow"  # the glyph of a prime is raised already
 
 
 def _space(row: Element) -> None:

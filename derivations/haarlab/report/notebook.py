@@ -46,7 +46,8 @@ def show(id: str, *, steps: bool = True, fold: Iterable[int] = ()) -> ShownClaim
     first, *below = ledger.select([id])
     if not all(other.startswith(f"{first}.") for other in below):
         raise InputError(f"{id!r} names several claims. Choose one: {', '.join([first, *below])}.")
-    examined, due = {}, {first}
+    examined: dict[str, Verdict] = {}
+    due = {first}
     while due:  # a derivation shows which claims it uses only when it has run
         examined |= {each: _examined(each) for each in due}
         used = {each for verdict in examined.values() for each in verdict.uses}
