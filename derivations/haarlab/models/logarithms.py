@@ -5,8 +5,10 @@ from functools import reduce
 import sympy as sp
 
 # Functions that haarlab_numerics.models.special supplies.
-choose, log_add, log_gamma, log_erfc, log_besselk, log_besseli = sp.symbols(
-    "choose log_add log_gamma log_erfc log_besselk log_besseli", cls=sp.Function, real=True
+choose, log_add, log_expm1, log_gamma, log_erfc, log_besselk, log_besseli = sp.symbols(
+    "choose log_add log_expm1 log_gamma log_erfc log_besselk log_besseli",
+    cls=sp.Function,
+    real=True,
 )
 _LOG_TWO = sp.log(2)
 
@@ -53,7 +55,7 @@ def log_of_density(value: sp.Expr) -> sp.Expr:
         case sp.sech(args=(z,)):
             return _LOG_TWO - log_add(z, -z)
         case sp.sinh(args=(z,)):
-            return abs(z) + _log_expm1(-2 * abs(z)) - _LOG_TWO
+            return abs(z) + log_expm1(-2 * abs(z)) - _LOG_TWO
         case sp.erfc(args=(z,)):
             return log_erfc(z)
         case sp.besselk():
@@ -63,10 +65,6 @@ def log_of_density(value: sp.Expr) -> sp.Expr:
         case sp.Add():
             return _log_of_sum(value)
     return sp.log(abs(value))
-
-
-def _log_expm1(z: sp.Expr) -> sp.Expr:
-    return sp.Max(z, 0) + sp.log(-sp.Function("expm1")(-abs(z)))
 
 
 def _log_of_sum(value: sp.Expr) -> sp.Expr:
@@ -80,20 +78,25 @@ def _log_of_sum(value: sp.Expr) -> sp.Expr:
             return size + log_erfc(-sign * part.args[0])
         if isinstance(part, sp.tanh):
             return size + _LOG_TWO - log_add(0, -2 * sign * part.args[0])
-        if isinstance(part, sp.exp) and sign < 0:
-            return size + _log_expm1(*part.args)
     if isinstance(part, sp.erfc) and constant == -2 * factor:
         return sp.log(abs(factor)) + log_erfc(-part.args[0])
-    if all(term.is_nonnegative for term in value.args):
-        return reduce(log_add, map(log_of_density, value.args))
-    # Where a weight's sign is not known, as in 1 - p, it is looked at when the code runs.
-    sizes = reduce(log_add, map(log_of_density, value.args))
-    weights = [
-        sp.Mul(*(f for f in sp.Mul.make_args(t) if not f.is_nonnegative)) for t in value.args
-    ]
-    if any(weight.is_negative for weight in weights):
-        return sp.log(abs(value))
-    return choose(-sp.Min(*weights), sp.log(abs(value)), sizes)
+    logs = [log_of_density(term) for term in value.args]
+    signs = [_sign(term) for term in value.args]
+    bound = reduce(log_add, logs)
+    if set(signs) == {1}:
+        return bound
+    if len(signs) == 2 and set(signs) == {1, -1}:
+        return logs[1] + log_expm1(logs[0] - logs[1])
+    shares = (
+        sign * sp.exp(log - bound, evaluate=False) for sign, log in zip(signs, logs, strict=True)
+    )
+    return bound + sp.log(sp.Abs(sp.Add(*shares), evaluate=False))
+
+
+def _sign(term: sp.Expr) -> sp.Expr:
+    # A factor that is 0 has the logarithm -∞, so its sign does not matter.
+    factors = sp.Mul.make_args(term)
+    return sp.Mul(*(sp.sign(factor) for factor in factors if not factor.is_nonnegative))
 
 
 def without_cases(formula: sp.Expr) -> sp.Expr:

@@ -119,7 +119,7 @@ def _module(
     elif conditions:
         sections.append(_functions(conditions, ARB, "").removeprefix('""""""'))
     heads, _, bodies = zip(*(section.partition("\n\n\ndef ") for section in sections), strict=True)
-    imports = f"\nfrom haarlab_numerics.models import Design, {kind}"
+    imports = f"\nfrom haarlab_numerics.models import {', '.join(sorted(['Design', kind]))}"
     kinds = {spelt_out(name): each for name, each in model.kinds.items()}
     design = (
         f"Design(\n        {model.group!r},\n        {model.support!r},\n"

@@ -80,13 +80,13 @@ def _attempt(proof: Derivation, setting: Setting, u: sp.Symbol, t: sp.Symbol) ->
                 proof = proof.then(rule if len(nodes) > 1 else at(nodes[0], rule), why)
         if not proof.unmet:
             proof = proof.then(known_integral())
-        if not proof.unmet:
-            proof = proof.then(simplify())
+        if not proof.unmet and (tidier := proof.then(simplify())).line != proof.line:
+            proof = tidier
     if proof.unmet or improper_parts(proof.line):
         return proof
     products = proof.line.atoms(sp.Product)
     as_sums = {product: sp.exp(logarithm(product, proof.facts)) for product in products}
-    return proof.conclude(proof.line.xreplace(as_sums))
+    return proof.conclude(proof.line.xreplace(as_sums) if products else None)
 
 
 def _innermost(line: sp.Expr, variable: sp.Symbol) -> Iterator[tuple[sp.Basic, Binder]]:
@@ -112,6 +112,8 @@ def _change_of_variable(bound: Binder, facts: Facts, u: sp.Symbol, t: sp.Symbol)
     ]
     if any(variable in free(rate) for rate in rates):
         return None
+    if variable.is_positive and len(rates) == 1 and rates[0].is_Rational:
+        return 1 / u
     for rate in sorted(rates, key=lambda rate: rate.could_extract_minus_sign(), reverse=True):
         if {sp.cancel(other / rate) for other in rates} <= {1, 2, -1}:
             return u ** (1 / rate) if variable.is_positive else sp.log(u) / rate

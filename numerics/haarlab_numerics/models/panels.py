@@ -79,9 +79,9 @@ def integrate(
         allowed = (total + np.log(_SHARE * tolerance + rounding / 2) + 2 * rounding)[panels.owner]
         has_room = (np.bincount(panels.owner, minlength=count) < _MOST_PANELS)[panels.owner]
         can_split = panels.high - panels.low > 8 * EPSILON * np.abs(panels.low)
-        split = (error > allowed) & has_room & can_split
         edge = np.where(panels.outward < 0, -panels.low, panels.high)
-        extend = (beyond > allowed) & (edge < reach) & ~split
+        extend = (beyond > allowed) & (edge < reach)
+        split = (error > allowed) & has_room & can_split & ~extend
         if not (split.any() or extend.any()):
             break
         new = _halves(panels.only(split), kinks)
@@ -92,11 +92,13 @@ def integrate(
         beyond[extend] = -np.inf
         panels = joined(panels.only(~split), new)
         measures = np.hstack([measures[:, ~split], _measure(height, new, order)])
+    is_rising = (measures[2] == np.inf) & (np.maximum(-panels.low, panels.high) >= reach)
+    diverges = np.bincount(panels.owner, is_rising, count) > 0
     total, error, beyond = (_log_sums(row, panels.owner, count) for row in measures)
     # Where rounding exceeds 1, the highest node is as good as the integral.
     doubt = np.exp(np.logaddexp(error, beyond) - total - 4 * rounding)
     doubt = np.where(np.isfinite(total) & (doubt < 1e3), doubt + rounding, np.inf)
-    found = Integrals(total, np.where(rounding > 1e-2, 4 * doubt, doubt), beyond == np.inf)
+    found = Integrals(total, np.where(rounding > 1e-2, 4 * doubt, doubt), diverges)
     floor = total - _NEGLIGIBLE - 16 * rounding
     return found, panels.only(~(measures.max(axis=0) < floor[panels.owner]))
 
@@ -129,13 +131,16 @@ def _measure(height: Height, panels: Panels, order: int) -> Array:
     beside = heights[rows[:, None], np.clip(best[:, None] + (-1, 1), 0, order)]
     drop = np.nan_to_num(top[:, None] - beside, posinf=0).max(axis=1)
     error = np.where(drop > 2, 2 * drop - 4, error)
+    # Densities are positive, so a fall to -∞ is an underflow, which may cut off any amount.
+    is_brink = np.diff(heights == -np.inf, axis=1)
+    brink = np.where(is_brink, np.maximum(heights[:, 1:], heights[:, :-1]), -np.inf).max(axis=1)
     edge, inner = (
         np.where(panels.outward < 0, heights[:, k], heights[:, -1 - k]) for k in (0, order // 4)
     )
     slope = (inner - edge) / (width * nodes[order // 4])
     beyond = np.where(slope > 1e-9, edge - np.log(np.minimum(slope, 1)), np.inf)
     beyond = np.where((panels.outward == 0) | (edge == -np.inf), -np.inf, beyond)
-    return np.array([scale + np.log(values @ weights), scale + error, beyond])
+    return np.array([scale + np.log(values @ weights), np.maximum(scale + error, brink), beyond])
 
 
 def _log_sums(logs: Array, owner: Array, count: int) -> Array:
@@ -162,7 +167,7 @@ def _halves(panels: Panels, kinks: Kinks | None, at_kinks_only: bool = False) ->
 
 def _next(panels: Panels, reach: float) -> Panels:
     """The panels that follow open ends, twice as wide."""
-    step, is_left = 2 * (panels.high - panels.low), panels.outward < 0
+    step, is_left = np.maximum(2 * (panels.high - panels.low), 1), panels.outward < 0
     return panels._replace(
         low=np.where(is_left, np.maximum(panels.low - step, -reach), panels.high),
         high=np.where(is_left, panels.low, np.minimum(panels.high + step, reach)),

@@ -41,6 +41,7 @@ def _log_besseli(order: Any, z: Any) -> Any:
 IN_FLOATS: dict[str, Callable[..., Any]] = {
     "choose": lambda test, above, otherwise: np.where(test > 0, above, otherwise),
     "log_add": _log_add,
+    "log_expm1": lambda z: np.maximum(z, 0) + np.log(-np.expm1(-np.abs(z))),  # log |exp(z) - 1|
     "log_gamma": lambda z: math.lgamma(z) if np.ndim(z) == 0 else _scipy("gammaln")(z),
     "log_erfc": lambda z: np.log(2) + _scipy("log_ndtr")(-np.sqrt(2) * z),
     "log_besselk": _log_besselk,

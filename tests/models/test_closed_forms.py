@@ -1,0 +1,128 @@
+import json
+import math
+from dataclasses import replace
+from decimal import Decimal
+from fractions import Fraction
+from pathlib import Path
+
+import numpy as np
+import pytest
+import sympy as sp
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy import stats
+
+import haarlab_numerics as hn
+from haarlab.models import crosschecks
+from haarlab.models.model import read_model
+from haarlab.models.modules import closed_form_module, load, quadrature_module
+from haarlab.models.reduction import reduce
+from haarlab.models.setting import Setting
+from haarlab.proof import Status, above, holds
+from haarlab.proof.matrices import Entry, NonzeroEntries, PositiveEntries
+from haarlab.reading.names import spelt_out
+from haarlab_numerics.errors import DomainError
+
+EXPECTED = (Path(__file__).parents[1] / "data/models/expected.jsonl").read_text().splitlines()
+X, Y = [0.5, 1.25, 2, 3.5], [0.7, 1.9, 0.2]
+
+
+@pytest.fixture(scope="module")
+def evaluators(reduced):
+    names = ("t-test", "two-sample-t-test", "variance-ratio", "exponential-or-gamma")
+    return {name: load(closed_form_module(*reduced(name))) for name in names}
+
+
+def test_each_family_gets_the_closed_form_that_it_has(family):
+    model = read_model({key: value for key, value in family.items() if key != "closed"})
+    setting = Setting(model)
+    reduction = reduce(setting)
+    assert (reduction is not None) == family["closed"]
+    if reduction:
+        assert reduction.proof.status is Status.SYMBOLIC
+        data = [[-0.75, *X] if model.support == "real" else X, Y][: model.samples]
+        values = {spelt_out(name): "0.7" for name in model.kinds}
+        exact = load(closed_form_module(setting, reduction))(data, values, 25)
+        found = load(quadrature_module(model))(data, values)
+        assert abs(Decimal(exact.text) - Decimal(found.text)) <= found.error < 1e-11
+
+
+@pytest.mark.parametrize("case", list(map(json.loads, EXPECTED)), ids=lambda case: case["model"])
+def test_reference_values(case, reduced):
+    setting, reduction = reduced(case["model"].removesuffix(".toml"))
+    assert (reduction is not None) == case["closed_form"]
+    source = (
+        closed_form_module(setting, reduction) if reduction else quadrature_module(setting.model)
+    )
+    value = load(source)([case["data"]], case["set"])
+    assert float(value) == pytest.approx(float(case["log_e"]), abs=1e-12)
+
+
+def test_two_samples_give_the_t_test_and_the_f_test(evaluators):
+    t = stats.ttest_ind(X, Y).statistic
+    found = evaluators["two-sample-t-test"]([X, Y], {"d": 0.5})
+    assert float(found) == pytest.approx(hn.log_e_t(t, 5, 12 / 7, 0.5), rel=1e-13)
+    f, law = np.var(X, ddof=1) / np.var(Y, ddof=1), stats.f(3, 2)
+    found = evaluators["variance-ratio"]([X, Y], {"r": 3})
+    assert float(found) == pytest.approx(law.logpdf(f / 3) - math.log(3) - law.logpdf(f), rel=1e-12)
+
+
+def test_cancellation_costs_no_digit(evaluators):
+    # Two observations under the null shape 1 have log e = (c - 1) (log(3/16) + 2) + O((c - 1)²).
+    found = evaluators["exponential-or-gamma"]([[1, 3]], {"c": 1 + Fraction(1, 10**60)})
+    assert float(found) == pytest.approx((math.log(3 / 16) + 2) * 1e-60, rel=1e-13, abs=0)
+
+
+@settings(max_examples=15, derandomize=True, deadline=None)
+@given(power=st.integers(-400, 400), shift=st.integers(-(10**50), 10**50))
+def test_the_group_leaves_every_digit_alone(evaluators, power, shift):
+    moved = [[Fraction(x) * Fraction(10) ** power + shift for x in each] for each in (X, Y)]
+    evaluator = evaluators["two-sample-t-test"]
+    assert evaluator(moved, {"d": -3}, 40).text == evaluator([X, Y], {"d": -3}, 40).text
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "values", "words"),
+    [
+        ("t-test", [[0, 0]], {"d": 1}, "diverges"),
+        ("two-sample-t-test", [[2, 2], [2]], {"d": 1}, "diverges"),
+        ("variance-ratio", [[1], [2]], {"r": 2}, "diverges"),
+        ("variance-ratio", [X], {"r": 2}, "2 sample"),
+        ("exponential-or-gamma", [[1, -2]], {"c": 2}, "outside the support"),
+        ("exponential-or-gamma", [X], {"c": 0}, "declared positive"),
+        ("t-test", [[1, "inf"]], {"d": 1}, "finite"),
+    ],
+)
+def test_data_and_parameters_are_checked(evaluators, name, data, values, words):
+    with pytest.raises(DomainError, match=words):
+        evaluators[name](data, values)
+
+
+@pytest.mark.parametrize("fault", ["none", "factor", "sign", "size"])
+def test_both_cross_checks_see_a_planted_error(reduced, fault):
+    setting, reduction = reduced("t-test")
+    (n,), (d,), right = setting.sizes, setting.model.parameters, reduction.identity.right
+    wrong = {
+        "none": right,
+        "factor": right * sp.Rational(11, 10),
+        "sign": right.subs(d, -d),
+        "size": right.subs(n, n + 1),
+    }[fault]
+    planted = replace(reduction, identity=replace(reduction.identity, right=wrong))
+    cases = crosschecks.cases(setting.model, load(quadrature_module(setting.model)))
+    quadrature = crosschecks.against_quadrature(load(closed_form_module(setting, planted)), cases)
+    log_e = crosschecks.closed_form_in_floats(setting, planted)
+    simulation = crosschecks.by_simulation(log_e, cases, (1, 4), 400_000)
+    assert quadrature.rows
+    assert [quadrature.passed, simulation.passed] == [fault == "none"] * 2
+    assert reduction.proof.conclude(planted.identity.written_out).status is (
+        Status.SYMBOLIC if fault == "none" else Status.OPEN
+    )
+
+
+def test_the_kernel_knows_the_signs_of_entries(reduced):
+    facts = reduced("t-test")[0].domain().facts
+    kinds = (PositiveEntries, NonzeroEntries, sp.MatrixSymbol)
+    entries = [Entry(kind("x", 3, 1), 2) for kind in kinds]
+    assert [holds(above(entry), facts) for entry in entries] == [True, False, False]
+    assert [facts.nonzero(entry) for entry in entries] == [True, True, False]
