@@ -145,8 +145,8 @@ def test_two_integrals_without_a_closed_form_are_joined_by_a_substitution():
         integral(exp(-(x**3)) / (1 + x), 1, oo),
         integral(exp(-((x + 1) ** 3)) / (2 + x), 0, oo),
     )
-    assert prove(left, right, DOMAIN).status is Status.SYMBOLIC
-    assert prove(left, 2 * right, DOMAIN) is None
+    assert prove(left, right, DOMAIN, 0.1).status is Status.SYMBOLIC
+    assert prove(left, 2 * right, DOMAIN, 0.1) is None
 
 
 def test_the_manual_lists_every_rule():

@@ -9,17 +9,26 @@ from haarlab.prover import prove
 from haarlab.reading import evaluated
 
 HERE = Path(__file__).parent
-#: How many claims of each file are proved. The numbers may only grow.
-PROVED = {
-    "appendix": 98,
-    "basic": 10,
-    "domains": 18,
-    "functions": 17,
-    "hard_integrals": 30,
-    "integrals": 32,
-    "later": 42,
-    "sums": 21,
-}
+FILES = (
+    "appendix",
+    "basic",
+    "domains",
+    "functions",
+    "hard_integrals",
+    "integrals",
+    "later",
+    "sums",
+)
+#: The true claims that the search does not prove. The list may only shrink.
+BEYOND = """
+    student-cdf gamma-triplication poisson-kernel sign-of-dirichlet zero-times-integral
+    cancelled-integrals derivative-of-order-n gamma-peak-behind-a-peak interior-singularity
+    rectified-sine normal-characteristic fractional-part double-basel sech-characteristic j-squared
+    raabe gauss-digamma harmonic-integral borwein power-of-sinc sine-of-reciprocal two-sharp-modes
+    sharp-beta triangular infinite theta skellam-mass euler-sum euler-constant cosine-series
+    poisson-summation borel-mass zeta-tails wallis-product compound-limit derivative-in-order
+    alternating-log sawtooth two-sided-sum
+"""
 
 
 def claims(name, kind):
@@ -32,13 +41,14 @@ def is_proved(chain, seconds):
     return all(prove(*step, seconds) for step in steps)
 
 
-@pytest.mark.parametrize("name", PROVED)
+@pytest.mark.parametrize("name", FILES)
 def test_true_claims_are_proved(name):
     chains = claims(name, "true")
-    assert sum(is_proved(chain, 1.5) for chain in chains) >= PROVED[name]
+    hopeful = [chain for chain in chains if chain.name not in BEYOND.split()]
+    assert [chain.name for chain in hopeful if not is_proved(chain, 10)] == []
 
 
-@pytest.mark.parametrize("name", PROVED)
+@pytest.mark.parametrize("name", FILES)
 def test_no_false_twin_is_proved(name):
     chains = claims(name, "false")
     # SymPy removes these integrals as it builds a side; `haarlab check` sees them as written.

@@ -28,7 +28,7 @@ from haarlab.prover.moves import integral_moves, sum_moves
 from haarlab.prover.substitutions import substitutions
 
 SECONDS = 3.0
-_DEPTH = 6
+_DEPTH = 5
 _MOST_CASE_SPLITS = 2
 _HIGHEST_POWER, _MOST_BITS = 100, 2000
 #: How SymPy and the kernel say that an expression is beyond them.
@@ -138,8 +138,6 @@ class _Search:
         for rules in self.bridges(forward, backward.line, splits):
             if proof := _accepted(_attempt(partial(_joined, forward, rules, backward))):
                 return proof
-            if not self.has_time:
-                break
         return None
 
     def reduced_in_part_of_the_time(self, start: Derivation) -> Derivation:
@@ -159,9 +157,11 @@ class _Search:
                 yield from ((at(node, rule),) for rule in substitutions(bound, there))
         symbols = sorted(free(sp.Tuple(line, target)), key=str)
         for x, point in _turning_points(symbols, facts) if splits else ():
+            if not self.has_time:
+                return
             yield (at(line, by_cases(target, x, point, partial(self.prove, splits=splits - 1))),)
         for x in symbols if not tasks else ():
-            for start in (sp.S.Zero, sp.S.One):
+            for start in (sp.S.Zero, sp.S.One) if self.has_time else ():
                 yield (at(line, same_derivative(target, x, start)),)
 
     def reduced(self, proof: Derivation) -> Derivation | None:
