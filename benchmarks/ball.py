@@ -37,12 +37,16 @@ def seconds(*calls, rounds=5):
 
 
 def random_points(count):
-    """Log-uniform in k and |a|: half on the whole domain, half where the methods meet."""
+    """Log-uniform in k and |a|: half on the whole domain, half where the methods meet.
+
+    Half the k are whole, which ends some of Arb's series early.
+    """
     draw = random.Random(1)
     for _ in range(count // 2):
         for top_k, low_a, top_a in ((9, -6, 6), (3, 0, 2)):
             a = draw.choice([-1, 1]) * 10 ** draw.uniform(low_a, top_a)
-            yield 10 ** draw.uniform(-0.3, top_k), a
+            k = 10 ** draw.uniform(-0.3, top_k)
+            yield draw.choice([k, float(round(k))]), a
 
 
 def against_arb():
@@ -52,7 +56,7 @@ def against_arb():
         calls = [partial(ball.log_chi_mgf, k, a), partial(arb_closed_form, k, a)]
         # Arb can take minutes for large k, unless one of its two series is short.
         if k < 3000 or k * a * a < 1e3 or k < abs(a):
-            ours[k, a], peer = seconds(*calls, rounds=3)
+            ours[k, a], peer = seconds(*calls, rounds=5)
             if peer < 5 * easy and calls[1]().rel_accuracy_bits() >= 167:
                 ratios.append(ours[k, a] / peer)
         else:

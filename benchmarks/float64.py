@@ -123,6 +123,9 @@ def cases():
         yield f"lower triangular, {rows} by 5", 1, ours, peer, (x, np.full(5, effect)), 2
         data = (x[:, 0], x[:, 1], x[:, 2:], effect)
         yield f"regression, {rows} by 5", 1, hn.log_e_regression, scipy_regression, data, 2
+    x = rng.normal(size=(1000, 300))
+    yield "lower triangular, 1000 by 300", 1, ours, peer, (x, np.full(300, 0.03)), 2
+    yield "the same, with mean 1000", 1, ours, peer, (x + 1000, np.full(300, 0.03)), 2
 
 
 def seconds(function, arguments, repeats):
@@ -138,8 +141,9 @@ def speed():
     print("|---|--:|--:|--:|--:|--:|")
     for work, count, ours, peer, arguments, target in cases():
         agree = np.mean(np.isclose(peer(*arguments), ours(*arguments), rtol=1e-9, atol=1e-9))
-        repeats = math.ceil(0.005 / seconds(ours, arguments, 3))
-        runs = [[seconds(f, arguments, repeats) for f in (ours, peer)] for _ in range(RUNS)]
+        once = seconds(ours, arguments, 1)
+        repeats, rounds = math.ceil(0.005 / once), RUNS if once < 0.2 else 2
+        runs = [[seconds(f, arguments, repeats) for f in (ours, peer)] for _ in range(rounds)]
         mine, theirs = np.min(runs, axis=0) / count * 1e9
         times = f"{mine:,.0f} | {theirs:,.0f} | {theirs / mine:.2f}"
         print(f"| {work} | {times} | {target} | {agree:.0%} |")

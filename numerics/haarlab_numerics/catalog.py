@@ -1,35 +1,39 @@
 """What each evaluator takes and computes, as data. Importing this loads no numerical library."""
 
+import importlib
+import math
 from collections.abc import Mapping
-from typing import Literal, NamedTuple
-
-from haarlab_numerics.generated import catalog_tables
+from functools import cache
+from typing import Any, Literal, NamedTuple
 
 ALTERNATIVES = ("two-sided", "greater", "less")
 
 
 class Argument(NamedTuple):
-    """One argument. It is required if `default` is None. A number is finite unless `infinite`."""
+    """One argument. It is required if `default` is None."""
 
     name: str
     kind: Literal["number", "vector", "matrix", "choice"] = "number"
     default: int | str | None = None
-    above: int | None = None
-    at_least: int | None = None
+
+
+class Interval(NamedTuple):
+    """What one number may be. `relation` compares it with `least`, or is empty."""
+
+    relation: str = ""
+    least: int = 0
     infinite: bool = False
 
-    @property
-    def domain(self) -> str:
-        if self.kind == "choice":
-            return f"{self.name} one of {', '.join(ALTERNATIVES)}"
-        if self.kind != "number":
-            return f"{self.name} a finite {self.kind}"
-        bound = "real"
-        if self.above is not None:
-            bound = f"> {self.above}"
-        if self.at_least is not None:
-            bound = f">= {self.at_least}"
-        return f"{self.name} {bound}{' or infinite' if self.infinite else ''}"
+    def holds(self, value: Any) -> bool:
+        if isinstance(value, float) and math.isinf(value) and not self.infinite:
+            return False
+        return (
+            value > self.least if self.relation == ">" else not self.relation or value >= self.least
+        )
+
+    def __str__(self) -> str:
+        bound = f"{self.relation} {self.least}" if self.relation else "real"
+        return f"{bound} or infinite" if self.infinite else bound
 
 
 class Function(NamedTuple):
@@ -38,29 +42,52 @@ class Function(NamedTuple):
     name: str
     summary: str
     arguments: tuple[Argument, ...]
-    condition: str = ""  # What the domain asks of the arguments together.
+    shapes: str = ""  # What a function of raw data asks of them. The others' domains are generated.
+
+    def interval(self, argument: str) -> Interval:
+        """The part of the claim's domain that is about this number alone."""
+        return Interval() if self.shapes else _intervals(self.name)[argument]
 
     @property
     def domain(self) -> str:
-        parts = [argument.domain for argument in self.arguments]
-        return "; ".join([*parts, self.condition] if self.condition else parts)
+        together = (self.shapes,) if self.shapes else _generated("domains", self.name)[1]
+        return "; ".join([*map(self._domain_of, self.arguments), *together])
 
     @property
     def claim(self) -> str:
         """The id of the claim that the evaluator is generated from."""
-        return getattr(catalog_tables, self.name.upper())[0]
+        return _generated("catalog", self.name)[0]
 
     @property
     def formula(self) -> str:
         """That claim's closed form, as text."""
-        return getattr(catalog_tables, self.name.upper())[1]
+        return _generated("catalog", self.name)[1]
+
+    def _domain_of(self, argument: Argument) -> str:
+        if argument.kind == "choice":
+            return f"{argument.name} one of {', '.join(ALTERNATIVES)}"
+        if argument.kind == "number":
+            return f"{argument.name} {self.interval(argument.name)}"
+        return f"{argument.name} a finite {argument.kind}"
 
 
-_T = Argument("t", infinite=True)
-_T_TEST = (_T, Argument("df", at_least=0), Argument("n_eff", above=0))
-_PRIOR = (*_T_TEST, Argument("scale", above=0), Argument("alternative", "choice", "two-sided"))
+def _generated(tables: str, function: str) -> Any:
+    """Loaded late, because `haarlab generate` reads this catalog in order to write them."""
+    module = importlib.import_module(f"haarlab_numerics.generated.{tables}_tables")
+    return getattr(module, function.upper())
+
+
+@cache
+def _intervals(function: str) -> dict[str, Interval]:
+    return {name: Interval(*rest) for name, *rest in _generated("domains", function)[0]}
+
+
+def _numbers(names: str) -> tuple[Argument, ...]:
+    return tuple(map(Argument, names.split()))
+
+
+_PRIOR = (*_numbers("t df n_eff scale"), Argument("alternative", "choice", "two-sided"))
 _EFFECTS = (Argument("delta"), Argument("delta0", default=0))
-_HAS_A_SIGN = "t is not 0 if df is 0"
 
 FUNCTIONS: Mapping[str, Function] = {
     function.name: function
@@ -68,18 +95,17 @@ FUNCTIONS: Mapping[str, Function] = {
         Function(
             "log_chi_mgf",
             "log E exp(a R), where R is chi with k degrees of freedom",
-            (Argument("k", above=0), Argument("a")),
+            _numbers("k a"),
         ),
-        Function("log_e_t", "t-test, delta against delta0", (*_T_TEST, *_EFFECTS), _HAS_A_SIGN),
+        Function("log_e_t", "t-test, delta against delta0", (*_numbers("t df n_eff"), *_EFFECTS)),
         Function(
             "log_e_t_two_sided",
             "t-test, half the prior mass on each of delta and -delta",
-            (*_T_TEST, Argument("delta")),
-            _HAS_A_SIGN,
+            _numbers("t df n_eff delta"),
         ),
-        Function("log_e_t_gaussian", "t-test, normal prior", _PRIOR, _HAS_A_SIGN),
-        Function("log_e_t_cauchy", "t-test, Cauchy prior", _PRIOR, _HAS_A_SIGN),
-        Function("log_e_t_moment", "t-test, normal moment prior", _PRIOR, _HAS_A_SIGN),
+        Function("log_e_t_gaussian", "t-test, normal prior", _PRIOR),
+        Function("log_e_t_cauchy", "t-test, Cauchy prior", _PRIOR),
+        Function("log_e_t_moment", "t-test, normal moment prior", _PRIOR),
         Function(
             "log_e_lower_triangular",
             "normal mean under the lower-triangular group, delta against delta0",
@@ -95,18 +121,12 @@ FUNCTIONS: Mapping[str, Function] = {
         Function(
             "log_e_hotelling",
             "likelihood ratio of Hotelling's T-squared",
-            (
-                Argument("t2", at_least=0, infinite=True),
-                Argument("n"),
-                Argument("d", at_least=1),
-                Argument("gamma", at_least=0),
-            ),
-            "n > d",
+            _numbers("t2 n d gamma"),
         ),
         Function(
             "nct_logpdf",
             "log density of the noncentral t distribution",
-            (_T, Argument("df", above=0), Argument("nc")),
+            _numbers("t df nc"),
         ),
     )
 }

@@ -86,8 +86,8 @@ INTEGRALS = {
     "beta": (
         special,
         "gauss_legendre",
-        lambda: special.incomplete_beta(arb(100), arb(0.5), arb(0.25)),
-        lambda w: cmath.exp(-100 * w) / cmath.sqrt(1 - cmath.exp(-w) / 4),
+        lambda: special.incomplete_beta(arb(1000), arb(0.5), arb(0.625)),
+        lambda w: cmath.exp(-1000 * w) / cmath.sqrt(1 - 0.625 * cmath.exp(-w)),
     ),
 }
 

@@ -61,6 +61,7 @@ def test_arguments_are_not_rounded():
     [
         *(math.nan, math.inf, "nan", "", "1,5", "1/0", "pi", None, 1j, [1], np.ones(2), arb(1, 1)),
         *("1e999999999", "1e-1001", "9" * 5000, Decimal("1e999999999"), mpmath.mpf("1e99999999")),
+        *(np.ma.masked, np.ma.array(2.0, mask=True), mpmath.pi),
         pytest.param(1 << 10**6, id="huge"),
     ],
     ids=lambda a: repr(a)[:20],
@@ -113,6 +114,7 @@ def test_bad_digits(module, digits):
         ("log_e_t", (0, 5, 6, "0.1", "-0.1")),
         ("log_e_t_two_sided", (2, 0, 1, 1)),
         ("log_e_t_gaussian", (2, 0, 1, 1)),
+        ("log_e_t_gaussian", (2, 1, 15, 1)),
         ("log_e_t_moment", (2, 0, 1, 1)),
         ("log_e_t_cauchy", ("inf", 0, 1, 1)),
         ("log_e_hotelling", (2, 5, 2, 0)),
@@ -127,11 +129,30 @@ def test_exact_zeros(name, arguments):
 
 
 def test_a_zero_by_coincidence_has_an_absolute_radius_and_no_digits():
-    found = ball.log_e_t_gaussian(2, 1, 15, 1)
+    # At df = 1 this e-statistic is sqrt(rho) / (1 - sqrt(q)). Here rho = 1/9 and q = 4/9.
+    point = (1, 1, 8, 1, "greater")
+    found = ball.log_e_t_gaussian(*point)
     assert found.contains(0)
     assert found.rad() < arb("1e-2000")
     with pytest.raises(PrecisionError, match="separated from 0"):
-        mp.log_e_t_gaussian(2, 1, 15, 1)
+        mp.log_e_t_gaussian(*point)
+
+
+def test_a_near_zero_is_not_called_zero():
+    assert 0 < abs(mp.log_e_t_gaussian(2, 1, 15, 1 + Fraction(1, 10**200))) < 1e-199
+    assert 0 < abs(mp.log_e_t_moment("inf", "1e-200", 3, 1)) < 1e-199
+
+
+@pytest.mark.parametrize("arguments", [(3, "1e51", 4, 1), (3, 9, 10, "1e-501")])
+def test_the_cauchy_prior_states_its_limits(arguments):
+    with pytest.raises(PrecisionError, match="df up to 1e50"):
+        ball.log_e_t_cauchy(*arguments)
+
+
+def test_the_catalog_gives_the_claims_domains():
+    assert FUNCTIONS["log_e_t_two_sided"].domain == (
+        "t real or infinite; df >= 0; n_eff > 0; delta real; df + |t| > 0"
+    )
 
 
 @settings(max_examples=300)

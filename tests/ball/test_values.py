@@ -248,3 +248,48 @@ def test_where_arb_gains_nothing_from_more_precision():
     assert (
         ball.decimal("log_chi_mgf", {"k": 1e20, "a": 3e20}, 25) == "4.500000000000000000246245e+40"
     )
+
+
+@pytest.mark.parametrize("digits", [1, 22])
+def test_a_huge_tilt_at_few_digits(digits):
+    """Arb's power series would need billions of bits here."""
+    assert ball.log_chi_mgf(3.25, 2e4, digits=digits) > 2e8 - 1e7
+    assert ball.log_e_t("inf", 0, 1, "1e50", digits=digits).overlaps(arb(2).log())
+
+
+def test_one_observation_that_both_effects_predict():
+    """The value is log Φ(300) - log Φ(400), about 1e-19547."""
+    reference = mp.log1p(-mp.ncdf(-300)) - mp.log1p(-mp.ncdf(-400))
+    assert_encloses(ball.log_e_t, -5, 0, 4, -150, -200, reference=reference)
+    assert_encloses(ball.log_e_lower_triangular, [7], 300, 400, reference=reference)
+    assert_encloses(ball.log_e_regression, [3], [-2], [], -150, -200, reference=reference)
+
+
+@pytest.mark.parametrize("digits", [1, 30])
+@pytest.mark.parametrize("scale", [1e-2, 1e-12])
+def test_a_narrow_half_cauchy_prior(scale, digits):
+    """At df = 0 the e-statistic of an effect against t is 2 Φ(-delta)."""
+
+    def integrand(v):
+        return 2 * mp.ncdf(-scale * mp.exp(v)) / mp.cosh(v) / mp.pi
+
+    cuts = mp.linspace(-110, mp.log(20 / scale), 50)
+    with mp.workdps(60):
+        reference = mp.log(mp.quad(integrand, [-150, *cuts], method="gauss-legendre"))
+    assert_encloses(ball.log_e_t_cauchy, 1, 0, 1, scale, "less", reference=reference, digits=digits)
+
+
+@pytest.mark.parametrize("digits", [1, 30])
+@pytest.mark.parametrize(("t", "df"), [(30, 400), (7, 5000), (3, 2**70)])
+def test_the_series_of_the_incomplete_beta_function(t, df, digits):
+    with mp.workdps(90):
+        k, rho = mp.mpf(df + 1), mp.mpf(1) / 10
+        q = (1 - rho) * t * t / (df + t * t)
+        edge, rate = mp.sqrt(q * k / (1 - q)), (k + 1) / 2
+        top = mp.log1p(edge**2 / k)
+        tail = mp.quad(
+            lambda x: mp.exp(rate * (top - mp.log1p((edge + x) ** 2 / k))), [0, 1, 4, 16, 64]
+        )
+        log_density = mp.loggamma(rate) - mp.loggamma(k / 2) - mp.log(k * mp.pi) / 2 - rate * top
+        reference = mp.log(2 * tail) + log_density + mp.log(rho) / 2 - k * mp.log1p(-q) / 2
+    assert_encloses(ball.log_e_t_gaussian, t, df, 9, 1, "less", reference=reference, digits=digits)

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import haarlab_numerics as hn
-from haarlab_numerics.float64 import chi, chi_table, hotelling, normal
+from haarlab_numerics.float64 import chi, chi_table, elementwise, hotelling, normal
 
 VALUES = Path(__file__).parents[1] / "data" / "values.jsonl"
 ALTERNATIVES = ["two-sided", "greater", "less"]
@@ -103,8 +103,17 @@ def test_nct_anywhere(t, df, nc):
         ("log_e_hotelling", (1e12, 10**6, 10**6 - 1, 3.0)),
     ],
 )
-def test_where_large_terms_cancel(name, arguments):
+@pytest.mark.parametrize("wide", [np.longdouble, np.float64])
+def test_where_large_terms_cancel(name, arguments, wide, monkeypatch):
+    monkeypatch.setattr(elementwise, "WIDE", wide)
     check(name, *arguments)
+
+
+@pytest.mark.parametrize("prior", ["gaussian", "moment", "cauchy"])
+@pytest.mark.parametrize("scale", [1e-200, 1e-40, 1e80])
+def test_priors_of_any_width_need_no_balls(prior, scale, monkeypatch):
+    monkeypatch.setattr(elementwise, "from_arb", None)
+    check(f"log_e_t_{prior}", 3.0, 9, 10, scale, "greater")
 
 
 @pytest.mark.parametrize("name", ["log_e_t_gaussian", "log_e_t_moment"])

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy import optimize
 
 import haarlab_numerics as hn
 
@@ -101,3 +102,34 @@ def test_lower_triangular_names_the_cause(x, delta, cause):
 def test_regression_names_the_cause(y, z, cause):
     with pytest.raises(hn.DomainError, match=cause):
         hn.log_e_regression(y, [1, 2, 4, 3], z, 0.5)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_where_the_evidence_changes_sides(seed):
+    """Terms of 1e5 add up to nearly 0, so rounding the projection would cost 1e-11."""
+    x = np.random.default_rng(seed).normal([0.5, 1], size=(50_000, 2))
+    effect = np.array([0.5, 1]) * optimize.brentq(
+        lambda size: hn.log_e_lower_triangular(x, [0.5 * size, size]), 1, 4, xtol=1e-7
+    )
+    check("log_e_lower_triangular", x, effect)
+    assert hn.log_e_lower_triangular(x, [effect, 0 * effect]).tolist() == [
+        hn.log_e_lower_triangular(x, effect),
+        0,
+    ]
+
+
+def test_many_columns_by_either_factorisation():
+    x = np.random.default_rng(3).integers(-99, 99, size=(200, 60)).astype(float)
+    sheared = x + 1e6 * np.column_stack([np.zeros(200), np.tile(x[:, :1], 59)])
+    found = [hn.log_e_lower_triangular(data, 0.1) for data in (x, sheared)]
+    assert found == pytest.approx([float(hn.ball.log_e_lower_triangular(x, 0.1))] * 2, rel=1e-12)
+
+
+def test_an_effect_that_magnifies_the_last_bits():
+    check("log_e_regression", [1, 2, 4, 3], [1, 1e-50, 2e-50, 0], [1, 0, 0, 0], 1e50)
+    assert hn.log_e_regression([1, 2, 4], [1e300, 0, 5e300], [1, 1, 1], 1e10) == -np.inf
+
+
+def test_shapes_that_the_balls_take_too():
+    check("log_e_regression", [1, 2, 4], [1, 0, 5], [], 0.5)
+    check("log_e_lower_triangular", [[1, 2], [2, 0], [-1, 1]], [0.5])

@@ -110,6 +110,9 @@ def _literal(values: Any, indent: str) -> str:
         return f"\n{inner}".join(map(repr, pieces)).join("()" if pieces[1:] else ("", ""))
     if not isinstance(values, list | tuple):
         return repr(values if isinstance(values, int) else float(values))
+    flat = not any(isinstance(value, list | tuple) for value in values)
+    if flat and all(isinstance(value, str | int) for value in values) and len(str(values)) < 60:
+        return repr(tuple(values))
     items = [_literal(value, inner) + "," for value in values]
     if any(isinstance(value, list | tuple | str) for value in values):
         lines = "\n".join(inner + item for item in items)

@@ -30,14 +30,22 @@ SCALED = {
     damped: b / (h + sp.Abs(b)),
     excess: damped + b * (b + sp.Abs(b)),
 }
+# This is leading_damped plus max(a, 0)^2 / 2. It takes one root less, and no asinh, which is slow.
+four_k, s = sp.symbols("four_k s", positive=True)
+growth = sp.Symbol("growth", real=True)
 LEADING = Formula(
     "leading",
     (k, a),
-    (k * (sp.asinh(b) + excess) - log1p(excess) / 2, b / h),
+    (k * (excess + growth - log1p(a**2 / four_k) / 2) - growth / 2, a / s),
     CLAIM,
     "The first two orders of L(k, a), and w = a / sqrt(a^2 + 4k).",
     "k > 0",
-    SCALED,
+    {
+        four_k: 4 * k,
+        s: sp.sqrt(a**2 + four_k),
+        excess: a * ((a + sp.Abs(a)) / four_k + 1 / (s + sp.Abs(a))),
+        growth: log1p(excess),
+    },
     FLOAT64,
 )
 
@@ -63,8 +71,9 @@ def _formulas() -> Iterator[Formula | Table]:
     )
     yield _leading_rise()
     yield _mean()
-    yield _series("long_series", LONG_ORDER, LONG_SERIES_FROM)
-    yield _series("short_series", SHORT_ORDER, SHORT_SERIES_FROM)
+    yield _series("long_series", 2, LONG_ORDER, LONG_SERIES_FROM)
+    yield _series("short_series_head", 2, 2, SHORT_SERIES_FROM)
+    yield _series("short_series_tail", 3, SHORT_ORDER, SHORT_SERIES_FROM)
     yield Formula(
         "table_places",
         (k, a),
@@ -122,21 +131,24 @@ def _mean() -> Formula:
     )
 
 
-def _series(name: str, last: int, start: int) -> Formula:
+def _series(name: str, lowest: int, last: int, start: int) -> Formula:
     """Horner's rule in w outside and in 1/k inside, so that a single k costs little."""
     terms = corrections(last)
-    where: dict[sp.Symbol, sp.Expr] = {x: 1 / k}
+    where: Where = {}
     total, first = sp.S.Zero, last
     for power in range(terms[last].degree(), 0, -1):
-        if first > 2 and terms[first - 1].degree() >= power:  # A lower order joins in.
+        if first > lowest and terms[first - 1].degree() >= power:  # A lower order joins in.
             total, first = x * total, first - 1
         inner = sp.S.Zero
         for j in range(last, first - 1, -1):
             inner = x * inner + sp.Float(terms[j].nth(power), 17)
         meaning, total = inner + w * total, sp.Dummy("total")
         where[total] = meaning
-    description = f"(L - leading) / w, from the orders 2 to {last} in x = 1/k."
-    return Formula(name, (k, w), x * total, CLAIM, description, f"k >= {start}", where, FLOAT64)
+    total = where.pop(total)
+    orders = f"Order {last}" if lowest == last else f"The orders {lowest} to {last}"
+    description = f"{orders} of (L - leading) / w, divided by {x ** (lowest - 1)}."
+    domain = f"x = 1/k, k >= {start}"
+    return Formula(name, (x, w), total, CLAIM, description, domain, where, FLOAT64)
 
 
 def _cell_polynomials() -> Iterator[Formula | Table]:

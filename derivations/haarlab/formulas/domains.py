@@ -4,14 +4,23 @@ from collections.abc import Iterator, Sequence
 
 import sympy as sp
 
-from haarlab.codegen import NUMPY, Formula
+from haarlab.codegen import NUMPY, Formula, Table
 from haarlab.proof import Claim, at_least
 from haarlab.proof.definedness import assumptions_about
 from haarlab.results.p1 import chi, hotelling
 from haarlab.results.p1.t_tests import cauchy_prior, noncentral_t, t_priors, t_test
 
+_PRIORS = ("log_e_t_gaussian", "log_e_t_moment", "log_e_t_cauchy")
 
-def formulas() -> Iterator[Formula]:
+
+def formulas() -> Iterator[Formula | Table]:
+    for formula in _formulas():
+        yield formula
+        for name in _PRIORS if formula.name == "prior" else (formula.name,):
+            yield _table(name, formula)
+
+
+def _formulas() -> Iterator[Formula]:
     t, df, n_eff, delta = t_priors.two_sided.identity.domain.symbols
     yield _formula("log_chi_mgf", chi.mgf, (chi.k, chi.a))
     yield _formula("log_e_t", t_priors.two_sided, (t, df, n_eff, delta, t_test.delta0), t)
@@ -22,6 +31,25 @@ def formulas() -> Iterator[Formula]:
     t2, gamma = hotelling.t2, hotelling.gamma
     arguments = (t2, hotelling.n, hotelling.d, gamma)
     yield _formula("log_e_hotelling", hotelling.likelihood_ratio, arguments, t2, (t2, gamma))
+
+
+def _table(name: str, formula: Formula) -> Table:
+    """The same conditions as data, for exact arguments and for messages."""
+    conditions = formula.values[0].args
+    intervals = []
+    for symbol in formula.arguments:
+        own = [each for each in conditions if each.free_symbols == {symbol}]
+        lower = [each for each in own if each.lhs == symbol and each.rel_op in (">", ">=")]
+        tightest = max(lower, key=lambda each: (each.rhs, each.rel_op == ">"), default=None)
+        bound = ("", 0) if tightest is None else (tightest.rel_op, int(tightest.rhs))
+        intervals.append((symbol.name, *bound, not any(each.rhs is sp.oo for each in own)))
+    together = sorted(
+        str(each).replace(" + Abs(t)", " + |t|")
+        for each in conditions
+        if len(each.free_symbols) > 1
+    )
+    description = "Each argument's lower bound and whether it may be infinite; joint conditions."
+    return Table(name.upper(), (intervals, together), formula.claim, description)
 
 
 def _formula(

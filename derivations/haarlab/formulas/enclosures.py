@@ -6,7 +6,7 @@ from dataclasses import replace
 import sympy as sp
 from sympy.codegen.cfunctions import expm1, log1p
 
-from haarlab.codegen import ARB, Formula
+from haarlab.codegen import ARB, MATH, Formula
 from haarlab.formulas import closed_forms
 from haarlab.formulas._shared import Calls, plain, require
 from haarlab.proof.functions import hyp1f1, hyperu, incomplete_beta, log_chi_mgf
@@ -29,7 +29,10 @@ def formulas() -> Iterator[Formula]:
     yield from _kummer(stated.log_e_hotelling.claim)
     yield from _beta(stated.log_e_t_gaussian_against.claim)
     yield from _mixtures(stated)
+    yield _one_observation(stated)
+    yield from _rational_powers(stated)
     yield from _cauchy(stated)
+    yield from _half_cauchy(stated)
 
 
 def _tricomi(stated: Formula) -> Formula:
@@ -102,6 +105,19 @@ def _beta(claim: str) -> Iterator[Formula]:
     )
     yield _arb("beta_factor", (a, b, x), factor, claim, "The constant of beta_integrand.")
 
+    # The series of DLMF 8.17.8. Its terms' derivatives telescope, and leave the density.
+    first = factor * (1 - x) ** b / a
+    ratio = x * (a + b + j) / (a + 1 + j)
+    term, share = x ** (a + j) * (1 - x) ** b, (a + j) / (x * (1 - x))
+    require(
+        [
+            ("beta_first_term", first * share.subs(j, 0), density.subs(w, 0)),
+            ("beta_term_ratio", term * (share - ratio * share.subs(j, j + 1)), term.diff(x)),
+        ]
+    )
+    yield _arb("beta_first_term", (a, b, x), first, claim, "Term 0 of a series for I_x(a, b).")
+    yield _arb("beta_term_ratio", (a, b, x, j), ratio, claim, "Term j + 1 over term j.")
+
 
 def _mixtures(stated: Calls) -> Iterator[Formula]:
     claim = stated.log_e_t_two_sided.claim
@@ -114,6 +130,36 @@ def _mixtures(stated: Calls) -> Iterator[Formula]:
     yield _arb("log_mean", (larger, smaller), mean, claim, "log of the mean of two exponentials.")
     rest = sp.factor(1 - stated.t_direction(t, df) ** 2)
     yield _arb("direction_rest", (t, df), rest, claim, "1 - u^2, without cancellation.")
+
+
+def _one_observation(stated: Calls) -> Formula:
+    """Far along t, the stated form is log 2 less something tiny, which is all that counts."""
+    value = log1p(-sp.erfc(x * sp.sqrt(n_eff / 2)) / 2)
+    ratio = stated.log_e_t(1, 0, n_eff, x)
+    ratio = ratio.replace(log_chi_mgf, lambda *at: sp.log(stated.chi_mgf_1f1(*at)))
+    require([("log_sign_probability", 2 * sp.exp(value), sp.exp(ratio))])
+    what = "log_e_t - log 2 at df = 0, for an effect of size x along t."
+    return _arb("log_sign_probability", (n_eff, x), value, stated.log_e_t.claim, what)
+
+
+def _rational_powers(stated: Calls) -> Iterator[Formula]:
+    square, variance = sp.symbols("u_squared variance", positive=True)
+    for formula in (stated.log_e_t_gaussian, stated.log_e_t_moment):
+        twice = sp.expand(2 * formula(sp.sqrt(square), df, n_eff, variance), log=False, deep=False)
+        logs = sorted(twice.atoms(sp.log), key=str)
+        names = [sp.Dummy() for _ in logs]
+        linear = sp.expand(twice.xreplace(dict(zip(logs, names, strict=True))))
+        bases, powers = [log.args[0] for log in logs], [linear.coeff(name) for name in names]
+        require([(formula.name, sp.Add(*map(sp.Mul, powers, logs)), twice)])
+        yield Formula(
+            f"{formula.name}_powers",
+            (square, df, n_eff, variance),
+            (*bases, *powers),
+            formula.claim,
+            "The squared e-statistic is a product of powers: first their bases, then their "
+            "exponents. Rational arguments keep them rational.",
+            targets=(MATH,),
+        )
 
 
 def _cauchy(stated: Calls) -> Iterator[Formula]:
@@ -149,15 +195,41 @@ def _cauchy(stated: Calls) -> Iterator[Formula]:
         "That integral at u = 1, for k < 2 (DLMF 13.4.4).",
     )
 
-    delta = mu / sp.sqrt(n_eff)
-    prior = 2 * stated.cauchy_density(delta, scale) * delta.diff(mu)
-    exponent = stated.log_e_t(u, k - 1, n_eff, delta) - log_chi_mgf(k, u * mu)
+
+def _half_cauchy(stated: Calls) -> Iterator[Formula]:
+    claim, delta = cauchy_against.id, mu / sp.sqrt(n_eff)
+    prior = sp.factor(2 * stated.cauchy_density(delta, s / sp.sqrt(n_eff)) * delta.diff(mu))
+    penalty = sp.expand(stated.log_e_t(u, k - 1, n_eff, delta) - log_chi_mgf(k, u * mu))
     yield _arb(
         "half_cauchy_weight",
         (s, mu),
-        sp.factor(prior) * sp.exp(sp.expand(exponent)),
-        cauchy_against.id,
+        prior * sp.exp(penalty),
+        claim,
         "The one-sided factor is the integral of this times E exp(u mu R) over mu > 0.",
+    )
+    yield _arb("damping", (mu,), sp.exp(penalty), claim, "That weight without the prior.")
+
+    # Each is an integral from 0 to x, so it must vanish at 0 and have the right derivative.
+    density, earlier = prior.subs(mu, x), sp.Function("earlier")(x)
+    first = (2 * sp.atan(x / s) / sp.pi, s * log1p(x**2 / s**2) / sp.pi)
+    later = 2 * s * x ** (j + 1) / (sp.pi * (j + 1)) - s**2 * earlier
+    for power, moment in (*enumerate(first), (j + 2, later)):
+        slope = moment.diff(x).subs(earlier.diff(x), x**j * density)
+        at_zero = moment.subs(earlier, 0).subs(x, 0)
+        require([("half_cauchy_moments", slope, x**power * density), ("its start", at_zero, 0)])
+    yield _arb(
+        "half_cauchy_moments",
+        (s,),
+        tuple(moment.subs(x, 1) for moment in first),
+        claim,
+        "The moments 0 and 1 of the prior on mu, taken over mu < 1.",
+    )
+    yield _arb(
+        "half_cauchy_next_moment",
+        (s, j, w),
+        later.subs(earlier, w).subs(x, 1),
+        claim,
+        "Moment j + 2, from w, which is moment j.",
     )
 
 

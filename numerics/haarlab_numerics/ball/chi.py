@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from flint import arb, ctx
 
+from haarlab_numerics.ball.precision import GUARD_BITS
 from haarlab_numerics.ball.quadrature import magnitude, trapezoid
 from haarlab_numerics.generated import closed_forms_arb as closed
 from haarlab_numerics.generated import enclosures_arb as parts
@@ -40,10 +41,14 @@ def _by_closed_form(k: arb, a: arb, bits: int) -> arb | None:
     z = tilt * tilt / 2
     onset = _LOG2 * bits  # Where Arb leaves the power series.
     if z > onset:
-        needed = (2.3 + degrees / bits) * degrees if tilt > 0 else 0.62 * bits + 3.2 * degrees
-        if z > needed and degrees * degrees < z * bits / 2:
-            # Arb's asymptotic series converge, and soon.
-            return (closed.chi_mgf_1f1(k, a) if tilt > 0 else parts.chi_mgf_u(k, a)).log()
+        needed = (2.3 + degrees / bits) * degrees if tilt > 0 else 0.6 * bits + 3 * degrees
+        converges_soon = z > needed and degrees * degrees < z * bits / 2
+        terminates = tilt > 0 and degrees < min(z / 1.1, 2 * bits) and k.is_integer()
+        if converges_soon or terminates:  # Arb's asymptotic series, that is.
+            value = (closed.chi_mgf_1f1(k, a) if tilt > 0 else parts.chi_mgf_u(k, a)).log()
+            # For small k, the power series below could be very long. More bits will mend this.
+            if 8 * degrees < bits or value.rel_accuracy_bits() >= bits - GUARD_BITS:
+                return value
     slope = abs(tilt) * math.sqrt(degrees)
     if tilt > 0:
         extra = 0.0 if z <= onset else 1.5 * z - bits  # Or Arb would try them all the same.

@@ -3,6 +3,7 @@
 import math
 import re
 import reprlib
+from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any
 
@@ -18,6 +19,7 @@ Exact = Any  # An fmpq, or an infinite float.
 
 _LARGEST = fmpq(10) ** MAX_EXPONENT
 _MOST_BITS = 8 * MAX_CHARACTERS
+_MOST_PRODUCT_BITS = 10**5
 _USUAL_BITS = 3 * MAX_EXPONENT
 _DECIMAL = re.compile(r"([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:e([+-]?\d+))?", re.ASCII)
 _INFINITY = re.compile(r"[+-]?inf(inity)?")
@@ -32,7 +34,8 @@ def outside(function: str, fault: str) -> DomainError:
 def read(function: str, **arguments: Any) -> list[Exact]:
     """The named scalar arguments of a function, in the catalog's order."""
     values = []
-    for argument in FUNCTIONS[function].arguments:
+    found = FUNCTIONS[function]
+    for argument in found.arguments:
         if argument.name not in arguments:
             continue
         given = arguments[argument.name]
@@ -43,11 +46,7 @@ def read(function: str, **arguments: Any) -> list[Exact]:
                 value = exact(given, argument.name)
             except DomainError as error:
                 raise outside(function, str(error).removesuffix(".")) from None
-            inside = (
-                (argument.infinite or not is_infinite(value))
-                and (argument.above is None or value > argument.above)
-                and (argument.at_least is None or value >= argument.at_least)
-            )
+            inside = found.interval(argument.name).holds(value)
         if not inside:
             raise outside(function, f"{argument.name} cannot be {_shown(given)}")
         values.append(value)
@@ -56,6 +55,17 @@ def read(function: str, **arguments: Any) -> list[Exact]:
 
 def is_infinite(value: Exact) -> bool:
     return type(value) is float
+
+
+def is_unit_product(bases_then_exponents: Sequence[Exact]) -> bool:
+    """Whether a product of powers is shown to be exactly 1. A very long one is not tried."""
+    numbers = list(map(fmpq, bases_then_exponents))
+    bases, exponents = numbers[: len(numbers) // 2], numbers[len(numbers) // 2 :]
+    common = math.lcm(*(int(exponent.q) for exponent in exponents))
+    whole = [int((exponent * common).p) for exponent in exponents]
+    if max(map(abs, whole)) * max(base.height_bits() for base in bases) > _MOST_PRODUCT_BITS:
+        return False
+    return math.prod(map(pow, bases, whole)) == 1
 
 
 def exact(given: Any, name: str) -> Exact:
@@ -79,13 +89,16 @@ def _convert(given: Any) -> Exact:
     if hasattr(given, "denominator"):
         return fmpq(int(given.numerator), int(given.denominator))
     if getattr(given, "ndim", None) == 0 and hasattr(given, "__len__"):  # Not a NumPy scalar.
+        if getattr(given, "mask", False):
+            raise ValueError("is masked")
         return _convert(given.item())
     if isinstance(given, arb):
         if not (given.is_exact() and given.is_finite()):
             raise ValueError("is a ball, not an exact number")
         return _dyadic(*given.man_exp())
-    if not (hasattr(given, "as_integer_ratio") or hasattr(given, "man_exp")):
-        raise ValueError("is not a single real number")
+    # mpmath's constants can be called, and stand for no one fraction.
+    if callable(given) or not (hasattr(given, "as_integer_ratio") or hasattr(given, "man_exp")):
+        raise ValueError("is not a single int, float, fraction or decimal text")
     if given != given:
         raise ValueError("is not a number")
     if abs(given) == math.inf:
@@ -131,4 +144,4 @@ def _shown(given: Any) -> str:
     """The argument in a few characters, however large it is."""
     if hasattr(given, "denominator") and max(abs(given.numerator), given.denominator) > 10**40:
         return "a very long number"
-    return reprlib.repr(given)
+    return " ".join(reprlib.repr(given).split())

@@ -11,16 +11,26 @@ from flint import arb, fmpq
 
 from haarlab_numerics.ball import cauchy, special
 from haarlab_numerics.ball.chi import log_mgf
-from haarlab_numerics.ball.exact import Exact, is_infinite, outside, read
+from haarlab_numerics.ball.exact import (
+    MAX_EXPONENT,
+    Exact,
+    is_infinite,
+    is_unit_product,
+    outside,
+    read,
+)
 from haarlab_numerics.ball.precision import Problem
+from haarlab_numerics.errors import PrecisionError
 from haarlab_numerics.generated import closed_forms_arb as closed
 from haarlab_numerics.generated import enclosures_arb as parts
+from haarlab_numerics.generated import enclosures_math
 
 Number = Any  # Whatever `exact.exact` reads.
 Array = Any  # A sequence or NumPy array of those.
 
 _PLAIN = (float, int)
 _ZERO: Problem = arb
+_CAUCHY_DF_DIGITS = 50  # Each one adds to the precision of every node of the quadrature.
 
 
 def log_chi_mgf(k: Number, a: Number) -> Problem:
@@ -36,6 +46,8 @@ def log_e_t(t: Number, df: Number, n_eff: Number, delta: Number, delta0: Number 
     t, df, n_eff, delta, delta0 = _read_t("log_e_t", t, df, n_eff, delta=delta, delta0=delta0)
     if delta == delta0 or (t == 0 and delta == -delta0):
         return _ZERO
+    if df == 0 and _both_along(t, delta, delta0):
+        return _by_sign(n_eff, delta, delta0)
 
     def problem() -> arb:
         at = partial(closed.log_e_t, _direction(t, df), arb(df), arb(n_eff))
@@ -62,16 +74,18 @@ def log_e_t_gaussian(
     t: Number, df: Number, n_eff: Number, scale: Number, alternative: str = "two-sided"
 ) -> Problem:
     """The t-test's log e-statistic, for a normal prior with standard deviation `scale`."""
+    powers = enclosures_math.log_e_t_gaussian_powers
     forms = (closed.log_e_t_gaussian, parts.log_e_t_gaussian_along, parts.log_e_t_gaussian_against)
-    return _normal_prior("log_e_t_gaussian", *forms, t, df, n_eff, scale, alternative)
+    return _normal_prior("log_e_t_gaussian", powers, *forms, t, df, n_eff, scale, alternative)
 
 
 def log_e_t_moment(
     t: Number, df: Number, n_eff: Number, scale: Number, alternative: str = "two-sided"
 ) -> Problem:
     """The t-test's log e-statistic, for that normal density times delta^2 / scale^2."""
+    powers = enclosures_math.log_e_t_moment_powers
     forms = (closed.log_e_t_moment, parts.log_e_t_moment_along, parts.log_e_t_moment_against)
-    return _normal_prior("log_e_t_moment", *forms, t, df, n_eff, scale, alternative)
+    return _normal_prior("log_e_t_moment", powers, *forms, t, df, n_eff, scale, alternative)
 
 
 def log_e_t_cauchy(
@@ -83,6 +97,11 @@ def log_e_t_cauchy(
         return _ZERO
     if is_infinite(t) and df >= 1 and side >= 0:
         return arb.pos_inf
+    if df > 10**_CAUCHY_DF_DIGITS or n_eff * scale * scale * 10**MAX_EXPONENT < 1:
+        raise PrecisionError(
+            f"The Cauchy prior takes df up to 1e{_CAUCHY_DF_DIGITS}, "
+            f"and n_eff scale^2 down to 1e-{MAX_EXPONENT}."
+        )
     rest = 0 if is_infinite(t) else parts.direction_rest(t, df)
 
     def problem() -> arb:
@@ -130,6 +149,10 @@ def log_e_lower_triangular(x: Array, delta: Array, delta0: Array = 0) -> Problem
             value += at(number(effect), *rest) - at(number(null), *rest)
         return value
 
+    if len(terms) == 1:
+        k, effect, null, inner, norm, _ = terms[0]
+        if k == 1 and _both_along(inner, effect, null):
+            return _by_sign(inner**2 / norm, effect, null)
     if all(term[3] == 0 for term in terms):  # Then L drops out, and the value is rational.
         return partial(arb, total(fmpq, fmpq, lambda k, a: 0))
     return partial(total, arb, arb.sqrt, log_mgf)
@@ -157,6 +180,8 @@ def log_e_regression(y: Array, x: Array, z: Array, delta: Number, delta0: Number
     x_norm = inner**2 / y_norm + (rows[d + 1][0] if len(rows) > d + 1 else 0)
     if delta == delta0 or x_norm == 0 or (inner == 0 and delta == -delta0):
         return _ZERO
+    if n - d == 1 and _both_along(inner, delta, delta0):
+        return _by_sign(x_norm, delta, delta0)
 
     def problem() -> arb:
         at = partial(closed.log_e_regression, arb(n - d), arb(x_norm), inner / arb(y_norm).sqrt())
@@ -205,8 +230,23 @@ def _direction(t: Exact, df: Exact) -> arb:
     return closed.t_direction(arb(t), arb(df))
 
 
+def _both_along(t: Exact, delta: Exact, delta0: Exact) -> bool:
+    return min(delta, delta0) > 0 if t > 0 else t < 0 and max(delta, delta0) < 0
+
+
+def _by_sign(n_eff: Exact, delta: Exact, delta0: Exact) -> Problem:
+    """Only a sign is seen. If both effects make it nearly certain, the value can be 1e-20000."""
+
+    def problem() -> arb:
+        at = partial(parts.log_sign_probability, arb(n_eff))
+        return at(arb(abs(delta))) - at(arb(abs(delta0)))
+
+    return problem
+
+
 def _normal_prior(
     function: str,
+    powers: Callable[..., tuple[Exact, ...]],
     two_sided: Callable[..., arb],
     along: Callable[..., arb],
     against: Callable[..., arb],
@@ -218,8 +258,13 @@ def _normal_prior(
 
     def problem() -> arb:
         u, rest = _direction(abs(t), df), (arb(df), arb(n_eff), arb(scale * scale))
-        if side == 0:
-            return two_sided(u, *rest)
-        return (along if side > 0 else against)(side * u, *rest, special.incomplete_beta)
+        if side != 0:
+            return (along if side > 0 else against)(side * u, *rest, special.incomplete_beta)
+        value = two_sided(u, *rest)
+        if value.contains(0):
+            square = 1 if is_infinite(t) else 1 - parts.direction_rest(t, df)
+            if is_unit_product(powers(square, df, n_eff, scale * scale)):
+                return arb(0)
+        return value
 
     return problem

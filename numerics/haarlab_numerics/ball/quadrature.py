@@ -87,11 +87,13 @@ def taylor(
     tail: Callable[[arb], arb],
     scale: arb,
     bits: int,
+    head: tuple[arb, arb] | None = None,
 ) -> arb:
     """As `gauss_legendre`, for a function whose Taylor series cost less than its values.
 
     `series(centre, radius, n)` is the first n terms, in powers of (w - centre) / radius. Every
-    singularity must be `scale` away from 0, and in the closed left half-plane.
+    singularity must be in the closed left half-plane, and `scale` away from where the panels start.
+    That is 0, unless `head` gives the integral up to some point, and that point.
     """
 
     def panel(start: arb, tolerance: arb) -> tuple[arb, arb]:
@@ -105,16 +107,21 @@ def taylor(
         area = series(centre, radius, n).integral()
         return radius * (area(1) - area(-1) + arb(0, 3 * bound / 4**n)), centre + radius
 
+    if head:
+        return _half_line(panel, tail, head[0], bits, head)
     return _half_line(panel, tail, scale * series(scale, scale, 1)(0), bits)
 
 
 def _half_line(
-    panel: Callable[[arb, arb], tuple[arb, arb]], tail: Callable[[arb], arb], guess: arb, bits: int
+    panel: Callable[[arb, arb], tuple[arb, arb]],
+    tail: Callable[[arb], arb],
+    guess: arb,
+    bits: int,
+    head: tuple[arb, arb] | None = None,
 ) -> arb:
     """Add panels until the tail is negligible. `guess` only sets the first one's tolerance."""
-    if bits > _MOST_BITS:
-        raise PrecisionError(f"This point needs a quadrature at more than {_MOST_BITS} bits.")
-    total = start = arb(0)
+    check_bits(bits)
+    total, start = head or (arb(0), arb(0))
     while guess > 0:
         check_time()
         tolerance = (guess * arb(2) ** -bits).lower()
@@ -123,6 +130,12 @@ def _half_line(
         if (beyond := tail(start)) < tolerance:
             return total + arb(0, beyond)
     return arb.nan()
+
+
+def check_bits(bits: int) -> None:
+    """Refuse a precision at which one step could outlast the time limit."""
+    if bits > _MOST_BITS:
+        raise PrecisionError(f"This point needs a quadrature at more than {_MOST_BITS} bits.")
 
 
 def magnitude(x: arb) -> int:

@@ -2,7 +2,9 @@
 
 import itertools
 import math
+import operator
 from collections.abc import Iterator
+from functools import partial
 
 from flint import acb, arb, ctx
 
@@ -84,6 +86,11 @@ def incomplete_beta(a: arb, b: arb, x: arb) -> arb:
         return 1 - rest.beta_lower(b, a, regularized=True)
     if a < 100 and not rest < 0.5:
         return x.beta_lower(a, b, regularized=True)
+    if not rest < 0.5:
+        return _beta_series(a, b, x)
+    if a * rest < bits:
+        with ctx.workprec(bits + 2 * _whole(a * rest) + 8):  # The difference cancels this much.
+            return 1 - _beta_series(b, a, rest)
 
     def integrand(w: arb) -> arb:
         return parts.beta_integrand(a, b, x, w)
@@ -96,3 +103,17 @@ def incomplete_beta(a: arb, b: arb, x: arb) -> arb:
     with ctx.workprec(bits + magnitude(a * (a + 2).log() / rest) + 8):
         integral = gauss_legendre(integrand, size, lambda w: integrand(w) / a, 16 / a, bits)
         return parts.beta_factor(a, b, x) * integral
+
+
+def _beta_series(a: arb, b: arb, x: arb) -> arb:
+    """I_x(a, b) for x up to about 1/2. The ratio of neighbouring terms moves steadily towards x."""
+    ratio = partial(parts.beta_term_ratio, a, b, x)
+
+    def terms(direction: int) -> Iterator[arb]:
+        if direction > 0:
+            ratios = map(ratio, map(arb, itertools.count()))
+            yield from itertools.accumulate(ratios, operator.mul, initial=arb(1))
+
+    total = trapezoid(terms, lambda _, j: ratio(arb(j)).max(x), arb(0), ctx.prec)
+    with ctx.workprec(ctx.prec + magnitude((a + b) * (a + b + 2).log())):
+        return total * parts.beta_first_term(a, b, x)

@@ -35,6 +35,7 @@ class Backend:
     clip: Callable[..., Floats]
     all: Callable[..., Any]
     least: Callable[..., Floats]
+    narrow: Callable[..., Floats]  # To float32, where that is quicker.
     # The cell of a position, out of so many, and where in that cell it is, from 0 to 1.
     locate: Callable[[Floats, float], tuple[Any, Floats]]
     # The entries in some columns of a table, row by row.
@@ -67,6 +68,7 @@ ARRAYS = Backend(
     clip=np.clip,
     all=lambda condition: condition.all() if type(condition) is np.ndarray else condition,
     least=lambda values: values.min() if type(values) is np.ndarray else values,
+    narrow=np.float32,
     locate=_locate_arrays,
     look_up=_Columns,
 )
@@ -75,6 +77,7 @@ SCALARS = Backend(
     clip=lambda value, low, high: low if value < low else high if value > high else value,
     all=bool,
     least=float,
+    narrow=float,
     locate=_locate_scalar,
     look_up=lambda table, cell: table[:, cell].tolist(),
 )

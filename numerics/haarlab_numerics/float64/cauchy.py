@@ -1,7 +1,7 @@
 """The Cauchy prior, by quadrature.
 
 On the log scale neither integrand has a narrow peak, whatever t and n are, so a fixed step serves.
-Only the range moves. Everything stays a logarithm, so t may be as large as a float.
+Only the range moves. Everything stays a logarithm, so t and the scale may be any floats.
 """
 
 import math
@@ -27,7 +27,7 @@ def whole(_: Backend, t: Floats, df: Floats, n_eff: Floats, scale: Floats) -> Fl
         log_c = np.where(np.isinf(t) | (df == 0), -np.inf, t_test_numpy.log_c(t, df))
         decay = np.where(log_c == -np.inf, (1 - df) / 2, 1.0)
         log_u2 = 2 * np.log(abs(direction(ARRAYS, t, df)[0]))
-        values = (decay, df + 1, log_u2, log_c, np.log(n_eff * scale**2))
+        values = (decay, df + 1, log_u2, log_c, _log_b(n_eff, scale))
         return by_case(ARRAYS, decay > 0, _mixture, lambda *_: math.inf, *values)
 
 
@@ -35,10 +35,14 @@ def against(_: Backend, t: Floats, df: Floats, n_eff: Floats, scale: Floats) -> 
     """The e-statistic of one effect, mixed over x = -log(nc) on the side away from the data."""
     with np.errstate(all="ignore"):
         u, c = direction(ARRAYS, abs(t), df)
-        k, log_b = df + 1, np.log(n_eff * scale**2)
+        k, log_b = df + 1, _log_b(n_eff, scale)
         bend = np.maximum(-log_b / 2, np.log1p(u * np.sqrt(k))) + 1
         start = -math.log(_REACH)
         return log_integral(_effect_integrand, EFFECT_STEP, start, bend, 1, k, u, c, log_b)
+
+
+def _log_b(n_eff: Floats, scale: Floats) -> Floats:
+    return np.log(n_eff) + 2 * np.log(scale)
 
 
 def _mixture(

@@ -38,11 +38,14 @@ def damped_rise(on: Backend, k: Floats, a: Floats, a0: Floats, rise: Floats) -> 
 def remainder(on: Backend, k: Floats, a: Floats, w: Floats) -> Floats:
     """(L - leading) / w."""
     least = on.least(k)
-    if least >= SHORT_SERIES_FROM:
-        return on.chi.short_series(k, w)
-    if least >= LONG_SERIES_FROM:
-        return on.chi.long_series(k, w)
-    return by_case(on, k < LONG_SERIES_FROM, chi_table.remainder, remainder, k, a, w)
+    if least < LONG_SERIES_FROM:
+        return by_case(on, k < LONG_SERIES_FROM, chi_table.remainder, remainder, k, a, w)
+    x = 1 / k
+    if least < SHORT_SERIES_FROM:
+        return x * on.chi.long_series(x, w)
+    # The tail counts a millionth, so float32 rounds it by less than the first order left out.
+    tail = on.chi.short_series_tail(on.narrow(x), on.narrow(w))
+    return x * (on.chi.short_series_head(x, w) + x * tail)
 
 
 def _log_mgf(on: Backend, k: Floats, a: Floats) -> Floats:

@@ -1,6 +1,7 @@
 """E-statistics of raw data. Each is a sum of t-test ratios, one for each step of Gram-Schmidt."""
 
 import math
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -8,9 +9,9 @@ from numpy.typing import ArrayLike
 
 from haarlab_numerics.errors import DomainError
 from haarlab_numerics.float64.backends import Floats
-from haarlab_numerics.float64.elementwise import real_array
-from haarlab_numerics.float64.gram import DependentColumn, Projection, project_last
-from haarlab_numerics.float64.t_test import log_e_t
+from haarlab_numerics.float64.elementwise import CANCELLATION, from_arb, real_array
+from haarlab_numerics.float64.gram import UNSEEN, DependentColumn, Projection, projections
+from haarlab_numerics.float64.t_test import cancelling, log_e_t
 from haarlab_numerics.generated.t_test_math import t_of_projection
 
 
@@ -25,15 +26,20 @@ def log_e_lower_triangular(x: ArrayLike, delta: ArrayLike, delta0: ArrayLike = 0
     if not n >= d >= 1:
         raise DomainError(f"x is rank-deficient: it is {n} by {d}, and needs n >= d >= 1.")
     effects = _effects(delta, delta0)
-    if effects.shape[1:][-1:] not in ((), (d,)):
+    if effects.shape[1:][-1:] not in ((), (1,), (d,)):
         raise DomainError(f"Each effect needs {d} entries, one for each column of x.")
+    steps = {
+        i: effects[..., i % effects.shape[-1]] if effects.ndim > 1 else effects for i in range(d)
+    }
     try:
-        ones = _project(x=x, ones=np.ones((n, 1)))
+        return _total(
+            n,
+            _project(x=x, ones=np.ones((n, 1))),
+            steps,
+            lambda at: from_arb("log_e_lower_triangular", x, *(effect[at] for effect in effects)),
+        )
     except DependentColumn as column:
         raise DomainError(_dependent("x", column.index)) from None
-    return sum(
-        _step(n, ones, i, effects[..., i] if effects.ndim > 1 else effects) for i in range(d)
-    )
 
 
 def log_e_regression(
@@ -45,6 +51,7 @@ def log_e_regression(
     effects broadcast.
     """
     y, x, z = _matrix(y, "y"), _matrix(x, "x"), _matrix(z, "z")
+    z = z if z.size else np.empty((len(y), 0))
     n, d = z.shape
     if y.shape != (n, 1) or x.shape != (n, 1):
         shapes = "; ".join(f"{len(m)} by {m.shape[1]}" for m in (y, x, z))
@@ -53,27 +60,69 @@ def log_e_regression(
         raise DomainError(f"The data are rank-deficient: z has {d} columns but only {n} rows.")
     effects = _effects(delta, delta0)
     try:
-        return _step(n, _project(z=z, y=y, x=x), d, effects)
+        return _total(
+            n,
+            _project(z=z, y=y, x=x),
+            {d: effects},
+            lambda at: from_arb("log_e_regression", y, x, z, *(effect[at] for effect in effects)),
+        )
     except DependentColumn as column:
         exact_fit = "The data are rank-deficient: to within rounding, z fits y with no residual."
         cause = _dependent("z", column.index) if column.index < d else exact_fit
         raise DomainError(cause) from None
 
 
-def _step(n: int, column: Projection, index: int, effects: np.ndarray) -> Floats:
-    """The t-test of the last column along one of the others, given those before that one."""
+def _total(
+    n: int,
+    candidates: Iterator[Projection],
+    steps: dict[int, np.ndarray],
+    exact: Callable[[tuple[int, ...]], float],
+) -> Any:
+    """The sum of the steps, each with its effects, from the first projection that is good enough.
+
+    Where even rounding a projection to float64 would show in the value, `exact` gives that entry,
+    unless the data have too many columns for it.
+    """
+    with np.errstate(all="ignore"):
+        for column in candidates:
+            total, spread = 0.0, 0.0
+            for index, effects in steps.items():
+                value, size = _step(n, column, index, effects)
+                total, spread = total + value, spread + size * size  # Each rounds on its own.
+            size = np.sqrt(spread) / CANCELLATION
+            trusted = (size <= 1) | (size <= abs(total))
+            if trusted.all():
+                return total
+    result = np.array(total)
+    finite = np.isfinite([*steps.values()]).all(axis=(0, 1))
+    for at in map(tuple, np.argwhere(finite & ~trusted)):
+        if not math.isnan(value := exact(at)):
+            result[at] = value
+    return result[()]
+
+
+def _step(n: int, column: Projection, index: int, effects: np.ndarray) -> tuple[Floats, Floats]:
+    """The t-test of the last column along one of the others, given those before that one.
+
+    With it comes the size of the terms whose rounding errors reach its value.
+    """
     along, before, after = column.along[index], *column.left[index : index + 2]
     df = n - index - 1
-    with np.errstate(over="ignore", under="ignore"):
-        delta, delta0 = np.ldexp(effects, column.exponent)
+    delta, delta0 = np.ldexp(effects, column.exponent)
+    change = abs(delta - delta0)
+    unseen = n * UNSEEN * change
     if before == 0 or (along == 0 and df * after == 0):
         # The column is used up, so no effect can be told from another.
-        return log_e_t(0, 1, 1, np.where(np.isfinite(effects).all(axis=0), 0, math.nan))
+        return 0 * change, unseen
     t = t_of_projection(along, after, df) if df * after else math.copysign(math.inf, along)
-    return log_e_t(t, df, before, delta, delta0)
+    value = log_e_t(t, df, before, delta, delta0)
+    if not column.growth:
+        return value, abs(value) + cancelling(t, df, before, delta, delta0) + unseen
+    reach = math.sqrt(n) * math.hypot(*column.along) + before * (abs(delta) + abs(delta0))
+    return value, abs(value) + column.growth * change * reach
 
 
-def _project(**blocks: np.ndarray) -> Projection:
+def _project(**blocks: np.ndarray) -> Iterator[Projection]:
     names = [name for name, block in blocks.items() for _ in range(block.shape[1])]
     columns = np.empty((len(names), max(map(len, blocks.values()))))
     np.concatenate([block.T for block in blocks.values()], out=columns)
@@ -81,7 +130,7 @@ def _project(**blocks: np.ndarray) -> Projection:
     for name, size in zip(names, largest.tolist(), strict=True):
         if not math.isfinite(size):
             raise DomainError(f"{name} holds a NaN or an infinity.")
-    return project_last(columns, largest)
+    return projections(columns, largest)
 
 
 def _matrix(value: ArrayLike, name: str) -> np.ndarray:

@@ -27,6 +27,7 @@ HUGE, TINY = 1e30, 1e-30
 
 # Terms this many times the value leave it about 2e-13 of rounding error.
 CANCELLATION = 300.0
+WIDE: type[np.floating] = np.longdouble  # On Windows and Apple silicon, it is just float64.
 
 _PLAIN_NUMBERS = frozenset({float, int, np.float64, np.int64})
 
@@ -36,7 +37,7 @@ class Evaluator:
     """A kernel, with the points that it is for. Other points of the domain go to Arb.
 
     `cancelling` bounds the terms that may cancel in the kernel. Where the value is far smaller,
-    the kernel runs again in long double.
+    the kernel runs again in long double. If that is no wider than float64, Arb takes the point.
     """
 
     name: str
@@ -93,25 +94,27 @@ class Evaluator:
         if on.all(size <= 1):
             return result
         doubtful = (size > 1) & (size > abs(result))
-        return by_case(on, doubtful, self._in_long_double, keep_first, result, *values)
+        return by_case(on, doubtful, self._with_more_bits, keep_first, result, *values)
 
-    def _in_long_double(self, _: Backend, __: Floats, *values: Floats) -> Floats:
+    def _with_more_bits(self, on: Backend, _: Floats, *values: Floats) -> Floats:
         with np.errstate(all="ignore"):
-            return self.kernel(ARRAYS, *map(np.longdouble, values))
+            if np.finfo(WIDE).eps < np.finfo(float).eps:
+                return self.kernel(ARRAYS, *map(WIDE, values))
+            return self._from_arb(on, *values)
 
     def _unusual(self, on: Backend, *values: Floats) -> Floats:
         return by_case(on, self.in_domain(*values), self._from_arb, lambda *_: math.nan, *values)
 
     def _from_arb(self, _: Backend, *values: Floats) -> Floats:
-        """The slow way, one point at a time. NaN where that, too, gives up."""
+        one_point = np.vectorize(lambda *point: from_arb(self.name, *point, *self.options), "d")
+        return one_point(*values)
 
-        def rounded(*point: float) -> float:
-            with suppress(DomainError, PrecisionError):
-                evaluate = getattr(haarlab_numerics.mp, self.name)
-                return float(evaluate(*point, *self.options, digits=17))
-            return math.nan
 
-        return np.vectorize(rounded, otypes=[float])(*values)
+def from_arb(name: str, *arguments: Any) -> float:
+    """The slow way, one point at a time. NaN where that, too, gives up."""
+    with suppress(DomainError, PrecisionError):
+        return float(getattr(haarlab_numerics.ball, name)(*arguments, digits=17))
+    return math.nan
 
 
 def real_array(value: Any, subject: str) -> np.ndarray:

@@ -4,6 +4,7 @@ A half that the data point against has a small e-statistic, and gets a method of
 that they point along is then twice the whole less that, which cancels nothing.
 """
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -12,7 +13,7 @@ from numpy.typing import ArrayLike
 from haarlab_numerics.errors import DomainError
 from haarlab_numerics.float64 import cauchy, normal
 from haarlab_numerics.float64.backends import Backend, Floats, Kernel, by_case, keep_first
-from haarlab_numerics.float64.elementwise import HUGE, TINY, Evaluator
+from haarlab_numerics.float64.elementwise import HUGE, Evaluator
 from haarlab_numerics.generated import domains_numpy as domains
 
 _SIDES = {"greater": 1, "less": -1}
@@ -58,21 +59,27 @@ def _one_sided(whole: Kernel, against: Kernel, side: int, on: Backend, *values: 
     return by_case(on, side * values[0] > 0, along, keep_first, small, *values)
 
 
-def _in_range(t: Floats, df: Floats, n_eff: Floats, scale: Floats) -> Any:
-    return (df <= HUGE) & (n_eff >= TINY) & (n_eff <= HUGE) & (scale >= TINY) & (scale <= HUGE)
+def _normal_in_range(t: Floats, df: Floats, n_eff: Floats, scale: Floats) -> Any:
+    return (df <= HUGE) & (n_eff <= HUGE) & (scale <= HUGE**3)
 
 
-def _evaluators(name: str, whole: Kernel, against: Kernel) -> dict[str, Evaluator]:
+def _cauchy_in_range(t: Floats, df: Floats, n_eff: Floats, scale: Floats) -> Any:
+    return df <= HUGE
+
+
+def _evaluators(
+    name: str, whole: Kernel, against: Kernel, in_range: Callable[..., Any] = _normal_in_range
+) -> dict[str, Evaluator]:
     kernels = {"two-sided": whole} | {
         alternative: partial(_one_sided, whole, against, side)
         for alternative, side in _SIDES.items()
     }
     return {
-        alternative: Evaluator(name, kernel, domains.prior, _in_range, (alternative,))
+        alternative: Evaluator(name, kernel, domains.prior, in_range, (alternative,))
         for alternative, kernel in kernels.items()
     }
 
 
 _GAUSSIAN = _evaluators("log_e_t_gaussian", partial(normal.whole, 0), partial(normal.against, 0))
 _MOMENT = _evaluators("log_e_t_moment", partial(normal.whole, 2), partial(normal.against, 2))
-_CAUCHY = _evaluators("log_e_t_cauchy", cauchy.whole, cauchy.against)
+_CAUCHY = _evaluators("log_e_t_cauchy", cauchy.whole, cauchy.against, _cauchy_in_range)

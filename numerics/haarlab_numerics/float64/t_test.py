@@ -1,12 +1,13 @@
 """The t-test against one effect or two, and the noncentral t density."""
 
+import sys
 from typing import Any
 
 from numpy.typing import ArrayLike
 
 from haarlab_numerics.float64 import chi
-from haarlab_numerics.float64.backends import Backend, Floats, by_case
-from haarlab_numerics.float64.elementwise import HUGE, TINY, Evaluator
+from haarlab_numerics.float64.backends import ARRAYS, Backend, Floats, by_case
+from haarlab_numerics.float64.elementwise import CANCELLATION, HUGE, TINY, Evaluator
 from haarlab_numerics.float64.sums import positive_series
 from haarlab_numerics.generated import domains_numpy as domains
 
@@ -117,18 +118,24 @@ def _nct_in_range(t: Floats, df: Floats, nc: Floats) -> Any:
     return (df >= TINY) & (df <= HUGE) & (abs(nc) <= HUGE)
 
 
-def _cancelling(
-    t: Floats, df: Floats, n_eff: Floats, delta: Floats, delta0: Floats = 0.0
-) -> Floats:
-    return n_eff * (abs(delta - delta0) * (abs(delta) + abs(delta0)) / 2)
+def cancelling(t: Floats, df: Floats, n_eff: Floats, delta: Floats, delta0: Floats = 0.0) -> Floats:
+    """A bound on the penalties, which L may cancel."""
+    return _times_c(n_eff * (abs(delta - delta0) * (abs(delta) + abs(delta0)) / 2), t, df)
 
 
 def _nct_cancelling(t: Floats, df: Floats, nc: Floats) -> Floats:
-    return abs(nc * (t - nc))
+    return _times_c(2 * abs(nc * (t - nc)), t, df)  # NaN at infinite t, where nothing cancels.
 
 
-_LOG_E_T = Evaluator("log_e_t", _log_e_t, domains.log_e_t, _in_range, cancelling=_cancelling)
+def _times_c(size: Floats, t: Floats, df: Floats) -> Floats:
+    """Only this share of a size cancels in the kernels. It is not worked out for small sizes."""
+    if ARRAYS.all(size <= CANCELLATION):
+        return size
+    return size * df / (df + t * t + sys.float_info.min)
+
+
+_LOG_E_T = Evaluator("log_e_t", _log_e_t, domains.log_e_t, _in_range, cancelling=cancelling)
 _TWO_SIDED = Evaluator(
-    "log_e_t_two_sided", _two_sided, domains.log_e_t_two_sided, _in_range, cancelling=_cancelling
+    "log_e_t_two_sided", _two_sided, domains.log_e_t_two_sided, _in_range, cancelling=cancelling
 )
 _NCT = Evaluator("nct_logpdf", _nct, domains.nct_logpdf, _nct_in_range, cancelling=_nct_cancelling)

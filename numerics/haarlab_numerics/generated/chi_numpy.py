@@ -15,15 +15,16 @@ def leading(k: Floats, a: Floats) -> tuple[Floats, Floats]:
     """The first two orders of L(k, a), and w = a / sqrt(a^2 + 4k).
 
     Claim: chi.uniform-expansion
-    Formula: k*(excess + asinh(b)) - log1p(excess)/2; b/h
+    Formula: -growth/2 + k*(excess + growth - log1p(a**2/four_k)/2); a/s
     Domain: k > 0
     """
-    b = 0.5 * a / np.sqrt(k)
-    h = np.sqrt(b * b + 1)
-    part1 = abs(b)
-    damped = b / (h + part1)
-    excess = b * (b + part1) + damped
-    return k * (excess + np.arcsinh(b)) - 0.5 * np.log1p(excess), b / h
+    four_k = 4 * k
+    part1 = a * a
+    s = np.sqrt(part1 + four_k)
+    part2 = abs(a)
+    excess = a * (1 / (s + part2) + (a + part2) / four_k)
+    growth = np.log1p(excess)
+    return k * (excess + growth - 0.5 * np.log1p(part1 / four_k)) - 0.5 * growth, a / s
 
 
 def leading_damped(k: Floats, a: Floats) -> tuple[Floats, Floats]:
@@ -97,14 +98,13 @@ def mean(k: Floats) -> Floats:
     return part3 / (part2 * (k + 15) * (k + 17))
 
 
-def long_series(k: Floats, w: Floats) -> Floats:
-    """(L - leading) / w, from the orders 2 to 6 in x = 1/k.
+def long_series(x: Floats, w: Floats) -> Floats:
+    """The orders 2 to 6 of (L - leading) / w, divided by x.
 
     Claim: chi.uniform-expansion
     Formula: the running total below
-    Domain: k >= 100
+    Domain: x = 1/k, k >= 100
     """
-    x = 1 / k
     total = -0.8425394694010416
     total = total * w - 0.82763671875
     total = total * w + 4.684295654296875
@@ -126,28 +126,37 @@ def long_series(k: Floats, w: Floats) -> Floats:
     part6 = x * (x * (x * (-0.5791015625 * x - 0.103515625) + 0.1796875) + 0.078125)
     total = total * w + part6 - 0.125
     part7 = x * (x * (0.026519775390625 * x - 0.097412109375) - 0.0205078125) + 0.078125
-    total = total * w + x * part7 + 0.0625
-    return total * x
+    return total * w + x * part7 + 0.0625
 
 
-def short_series(k: Floats, w: Floats) -> Floats:
-    """(L - leading) / w, from the orders 2 to 4 in x = 1/k.
+def short_series_head(x: Floats, w: Floats) -> Floats:
+    """Order 2 of (L - leading) / w, divided by x.
 
     Claim: chi.uniform-expansion
     Formula: the running total below
-    Domain: k >= 1000
+    Domain: x = 1/k, k >= 1000
     """
-    x = 1 / k
+    total = -0.10416666666666667
+    total = total * w - 0.125
+    return total * w + 0.0625
+
+
+def short_series_tail(x: Floats, w: Floats) -> Floats:
+    """The orders 3 to 4 of (L - leading) / w, divided by x**2.
+
+    Claim: chi.uniform-expansion
+    Formula: the running total below
+    Domain: x = 1/k, k >= 1000
+    """
     total = -0.1199001736111111
     total = total * w - 0.1171875
     total = total * w + 0.3828125
     total = total * w * x + 0.3723958333333333 * x + 0.078125
     total = total * w + 0.078125 - 0.428515625 * x
     total = total * w - 0.4140625 * x - 0.15625
-    total = total * w * x + x * (0.1875 * x - 0.15625) - 0.10416666666666667
-    total = total * w + x * (0.1796875 * x + 0.078125) - 0.125
-    total = total * w + x * (0.078125 - 0.0205078125 * x) + 0.0625
-    return total * x
+    total = total * w + 0.1875 * x - 0.15625
+    total = total * w + 0.1796875 * x + 0.078125
+    return total * w + 0.078125 - 0.0205078125 * x
 
 
 def table_places(k: Floats, a: Floats) -> tuple[Floats, Floats]:

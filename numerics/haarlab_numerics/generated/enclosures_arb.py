@@ -199,6 +199,25 @@ def beta_factor(a: arb, b: arb, x: arb) -> arb:
     return (a * x.log() + (a + b).lgamma() - a.lgamma() - b.lgamma()).exp()
 
 
+def beta_first_term(a: arb, b: arb, x: arb) -> arb:
+    """Term 0 of a series for I_x(a, b).
+
+    Claim: t-test.gaussian-prior.against
+    Formula: (1 - x)**b*exp(a*log(x) - loggamma(a) - loggamma(b) + loggamma(a + b))/a
+    """
+    part1 = (a * x.log() + (a + b).lgamma() - a.lgamma() - b.lgamma()).exp()
+    return (1 - x) ** b * part1 / a
+
+
+def beta_term_ratio(a: arb, b: arb, x: arb, j: arb) -> arb:
+    """Term j + 1 over term j.
+
+    Claim: t-test.gaussian-prior.against
+    Formula: x*(a + b + j)/(a + j + 1)
+    """
+    return x * (a + b + j) / (a + j + 1)
+
+
 def log_mean(larger: arb, smaller: arb) -> arb:
     """log of the mean of two exponentials.
 
@@ -215,6 +234,15 @@ def direction_rest(t: arb, df: arb) -> arb:
     Formula: df/(df + t**2)
     """
     return df / (df + t * t)
+
+
+def log_sign_probability(n_eff: arb, x: arb) -> arb:
+    """log_e_t - log 2 at df = 0, for an effect of size x along t.
+
+    Claim: t-test.haar-integral
+    Formula: log1p(-erfc(sqrt(2)*sqrt(n_eff)*x/2)/2)
+    """
+    return (-(arb(2).sqrt() * n_eff.sqrt() * x / 2).erfc() / 2).log1p()
 
 
 def cauchy_integrand(k: arb, u: arb, s: arb, w: arb, shifted: arb, gap: arb) -> arb:
@@ -254,3 +282,30 @@ def half_cauchy_weight(s: arb, mu: arb) -> arb:
     """
     part1 = mu * mu
     return 2 * s * (-part1 / 2).exp() / (arb.pi() * (part1 + s * s))
+
+
+def damping(mu: arb) -> arb:
+    """That weight without the prior.
+
+    Claim: t-test.cauchy-prior.against
+    Formula: exp(-mu**2/2)
+    """
+    return (-(mu * mu) / 2).exp()
+
+
+def half_cauchy_moments(s: arb) -> tuple[arb, arb]:
+    """The moments 0 and 1 of the prior on mu, taken over mu < 1.
+
+    Claim: t-test.cauchy-prior.against
+    Formula: 2*atan(1/s)/pi; s*log1p(s**(-2))/pi
+    """
+    return 2 * (1 / s).atan() / arb.pi(), s * (1 / (s * s)).log1p() / arb.pi()
+
+
+def half_cauchy_next_moment(s: arb, j: arb, w: arb) -> arb:
+    """Moment j + 2, from w, which is moment j.
+
+    Claim: t-test.cauchy-prior.against
+    Formula: -s**2*w + 2*s/(pi*(j + 1))
+    """
+    return 2 * s / (arb.pi() * (j + 1)) - s * s * w
