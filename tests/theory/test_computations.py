@@ -16,6 +16,7 @@ from haarlab.results.p1.errata import hotelling_mixture
 from haarlab.results.p1.optimality.hotelling_growth import IntegratedPlane, Plane
 from haarlab.results.p1.optimality.kl_gap import gap_constant
 from haarlab_numerics.errors import DomainError
+from haarlab_numerics.oracles.cubature import over_interval
 from haarlab_numerics.oracles.growth import direction_law, least_value, t_test_growth
 from haarlab_numerics.oracles.kl_gap import kl_gap, kl_gap_uniform_scale
 from haarlab_numerics.oracles.max_min import least_kl, max_min_growth
@@ -132,3 +133,10 @@ def test_ordering_fails(rows):
 def test_bad_input_is_refused(call):
     with pytest.raises(DomainError):
         call()
+
+
+@pytest.mark.parametrize("power", [-0.95, -0.5, 0, 6.5])
+def test_quadrature_on_the_half_line_takes_a_power_at_zero(power):
+    with np.errstate(all="ignore"):
+        found = over_interval(lambda x: x**power * np.exp(-x), 0, math.inf)
+    assert found == pytest.approx(math.gamma(power + 1), rel=1e-12)

@@ -11,7 +11,6 @@ from typing import Any
 
 import jinja2
 import sympy as sp
-from latex2mathml.converter import convert
 from markupsafe import Markup
 from pylatexenc.latexencode import UnicodeToLatexEncoder
 
@@ -19,6 +18,7 @@ from haarlab.papers import ERRATA_CAVEAT, PAPERS
 from haarlab.proof import Derivation, Status, Verdict
 from haarlab.proof.domain import kind_of
 from haarlab.report.graph import dependency_graphs
+from haarlab.report.mathml import mathml
 from haarlab.report.outline import further_checks, grounds, outline
 from haarlab.report.typeset import pieces
 from haarlab.results.contents import by_chapter, main_claims
@@ -67,7 +67,7 @@ def _environment(**options: Any) -> jinja2.Environment:
 @cache  # many formulas recur, as conditions and as lemmas
 def _mathml(formula: Any) -> Markup:
     parts = (
-        convert(rf"\displaystyle {piece}") for piece in pieces(sp.sympify(formula, strict=True))
+        mathml(rf"\displaystyle {piece}") for piece in pieces(sp.sympify(formula, strict=True))
     )
     return Markup(" ".join(parts))
 

@@ -16,7 +16,8 @@ from haarlab.report.outline import reading_order
 
 WIDEST_PIECE = 52  # in characters of ordinary size
 _SYMBOLS = {"n_eff": r"n_{\mathrm{eff}}", "df": r"\mathrm{df}"}
-_SYMBOLS |= {word: rf"\mathrm{{{word}}}" for word in ("inner", "nc", "norm", "scale", "variance")}
+_WORDS = ("inner", "nc", "norm", "scale", "variance")
+_SYMBOLS |= {word: rf"{{\,\mathrm{{{word}}}\,}}" for word in _WORDS}
 
 
 class _Printer(LatexPrinter):

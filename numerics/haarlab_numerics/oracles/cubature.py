@@ -11,6 +11,7 @@ from haarlab_numerics.errors import PrecisionError
 Array = np.ndarray
 _AGREEMENT = 1e-9  # of two grids; the finer one has about 1.4 times the digits
 _MOST_NODES = 2_000_000
+_TINY = 1e-300
 _NEGLIGIBLE = 42.0  # the grid ends where the log integrand has fallen by this much
 
 
@@ -18,11 +19,18 @@ def over_interval(integrand: Callable[[Array], Array], low: float, high: float) 
     """The integral of a function whose mass lies within a few tens of the origin."""
 
     def finite(x: float) -> Array:
-        # Far out, a product of powers and exponentials is inf · 0.
+        # Far out, and next to 0, a product of powers and exponentials is inf · 0.
         values = integrand(np.float64(x))
-        return np.where(np.isfinite(values) | (abs(x) < 100), values, 0.0)
+        return np.where(np.isfinite(values) | (1e-30 < abs(x) < 100), values, 0.0)
 
-    return integrate.quad_vec(finite, low, high, epsabs=0, epsrel=1e-12, limit=200)[0]
+    def in_logs(u: float) -> Array:
+        x = np.exp(u)
+        return finite(low + x) * x if _TINY < x < 1 / _TINY else 0 * finite(low + 1)
+
+    # On a half-line, the log of the distance smooths a power at the end and a slow tail alike.
+    is_half_line = math.isfinite(low) and high == math.inf
+    problem = (in_logs, -math.inf, math.inf) if is_half_line else (finite, low, high)
+    return integrate.quad_vec(*problem, epsabs=0, epsrel=1e-12, limit=200)[0]
 
 
 def over_space(log_integrand: Callable[[Array], Array], dimension: int) -> float:
