@@ -1,6 +1,7 @@
 """`haarlab derive` beside SymPy's `integrate` and SciPy's `quad`. Times are CPU seconds."""
 
 import os
+import signal
 import statistics
 import time
 import tomllib
@@ -43,6 +44,7 @@ def by_haarlab(table):
 
 def by_sympy(table):
     """The same two integrals, for two observations only."""
+    signal.setitimer(signal.ITIMER_PROF, 2)  # ends the worker after 2 s of CPU time
     model = read_model(table)
     setting, data = Setting(model), sp.symbols("x1 x2", **{model.support: True})
     variable = setting.scale or setting.locations[0]
@@ -63,8 +65,8 @@ def closed_forms():
     corpus = tomllib.loads((ROOT / "tests/data/models/corpus.toml").read_text(encoding="utf-8"))
     tables = [table for table in corpus.values() if table.pop("closed")]
     print("| closed forms | found | median time of those found |\n|---|---|---|")
-    for name, work in (("haarlab, every n", by_haarlab), ("SymPy, n = 2, 3 s each", by_sympy)):
-        outcomes = [outcome for _, outcome in run_limited(work, tables, seconds=3)]
+    for name, work in (("haarlab, every n", by_haarlab), ("SymPy, n = 2, 2 s each", by_sympy)):
+        outcomes = [outcome for _, outcome in run_limited(work, tables, seconds=30)]
         times = [each[1] for each in outcomes if isinstance(each, tuple) and each[0]]
         print(f"| {name} | {len(times)} of {len(tables)} | {statistics.median(times):.2f} s |")
 
@@ -77,6 +79,7 @@ def whole_runs():
 
 
 def timed_job(job):
+    signal.setitimer(signal.ITIMER_PROF, 8)
     return timed(*job)
 
 
@@ -124,9 +127,9 @@ def quadratures():
         exact, cells = exact_haar.exact_log_e(pair, list(data)), []
         for work in (partial(by_quadrature, pair), partial(by_scipy, pair)):
             jobs = [(work, data)] * (1 if pair == both else 5)
-            runs = [run for _, run in run_limited(timed_job, jobs, seconds=10, workers=1)]
+            runs = [run for _, run in run_limited(timed_job, jobs, seconds=60, workers=1)]
             if not isinstance(runs[0], tuple):
-                cells.append("over 10 s | none")
+                cells.append("over 8 s | none")
                 continue
             found, seconds = min(runs, key=lambda run: run[1])
             cells.append(f"{seconds:.3f} s | {digits(found, exact)}")

@@ -66,7 +66,9 @@ def derive(
 
     # A search that runs out of time costs only the closed form.
     found = _limited(_search, read, seconds=seconds / 4)
-    examined = _limited(_examine, read, *(_undecided(found) or found), seconds, seconds=seconds)
+    if isinstance(found, Unfinished):
+        found = None, f"the search for a closed form {found.reason}"
+    examined = _limited(_examine, read, *found, seconds, seconds=seconds)
     if isinstance(examined, Unfinished):
         return replace(result, ratio=unfinished(_ratio_claim(read, None, ""), examined.reason))
     result = replace(result, ratio=examined[0], source=examined[1])
@@ -100,11 +102,6 @@ def _statement(model: Model) -> str:
 
 def _search(model: Model) -> tuple[Reduction | None, str]:
     return reduce(Setting(model)), "the rules find no closed form"
-
-
-def _undecided(found: Any) -> tuple[None, str] | None:
-    is_cut_short = isinstance(found, Unfinished)
-    return (None, f"the search for a closed form {found.reason}") if is_cut_short else None
 
 
 def _ratio_claim(model: Model, reduction: Reduction | None, why_not: str) -> Claim:

@@ -15,7 +15,6 @@ from haarlab.models.setting import Setting
 from haarlab.proof.binders import binder
 from haarlab.proof.matrices import Entry
 from haarlab.reading.names import spelt_out
-from haarlab_numerics.models import ClosedForm, Quadrature
 from haarlab_numerics.models.special import IN_BALLS, IN_FLOATS
 
 _SUMMARY = """log e for the model {name}, under the {group} group.
@@ -34,8 +33,8 @@ def log_e({samples}{keywords}) -> float:
 '''
 
 
-def load(source: str) -> ClosedForm | Quadrature:
-    """The evaluator of a module written here. No text of the user's stands in it as code."""
+def load(source: str) -> Any:
+    """The ClosedForm or Quadrature of a module written here. No user's text is code in it."""
     namespace: dict[str, Any] = {}
     exec(compile(source, "<haarlab derive>", "exec"), namespace)
     return namespace["evaluator"]

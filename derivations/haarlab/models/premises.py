@@ -1,4 +1,4 @@
-"""Whether a model's functions are densities, and whether they have one support (P1 Assumption 1)."""
+"""Whether a model's functions are densities, and have one support (P1 Assumption 1)."""
 
 from collections.abc import Iterator
 from fractions import Fraction

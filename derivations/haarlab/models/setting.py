@@ -56,7 +56,7 @@ class Setting:
 
     def domain(self, further: Sequence[sp.Basic] = ()) -> Domain:
         # Each location uses up one observation, and the scale needs one more.
-        spare = sum(self.sizes) - len(self.locations)
+        spare = sp.Add(*self.sizes) - len(self.locations)
         enough = [above(sum(self.sizes), len(self.locations))] if self.scale else []
         where = [*self.model.conditions(), *(enough if not spare.is_positive else []), *further]
         return Domain(*self.sizes, *self.model.parameters, *self.samples, where=where)

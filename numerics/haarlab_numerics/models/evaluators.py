@@ -61,7 +61,7 @@ class ClosedForm:
             arguments = [arb(len(sample)) for sample in samples]
             for which, term in self.sums:
                 function = supplied(term, IN_BALLS)
-                arguments.append(sum(function(arb(x), *balls) for x in samples[which]))
+                arguments.append(sum((function(arb(x), *balls) for x in samples[which]), arb(0)))
                 if fmpq(0) in samples[which] and not function(arb(0), *balls).is_finite():
                     raise DomainError("A density is zero or infinite at the observation 0.")
             for condition in self.converges_if_positive:
