@@ -32,6 +32,11 @@ def test_it_shows_every_line_and_has_a_short_repr():
     assert "(0)" not in haarlab.show(ID, steps=False)._repr_markdown_()
 
 
+def test_an_index_in_a_statement_is_lowered():
+    verdict = replace(haarlab.show(ID).verdict, statement="T_(n+1), Γ_d and log_chi_mgf")
+    assert "T<sub>n+1</sub>, Γ<sub>d</sub> and log&#95;chi" in ShownClaim(verdict)._repr_markdown_()
+
+
 def test_mathml_keeps_text_as_text_and_spaces_it():
     found = mathml(r"a < \text{<b>} \log x / \Gamma")
     assert "<b>" not in found and "&lt;" in found and "&amp;" not in found

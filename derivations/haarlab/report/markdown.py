@@ -24,6 +24,12 @@ def escaped(text: object) -> str:
     return re.sub(r"[\\`*_\[\]<>&$|~{}]", lambda sign: f"&#{ord(sign[0])};", str(text))
 
 
+def _prose(text: str) -> str:
+    """The same, with the indices of T_n and T_(n+1) lowered."""
+    index = r"(?<=\b\w)&#95;(?:\(([^()]+)\)|(\w{1,2})\b)"
+    return re.sub(index, r"<sub>\1\2</sub>", escaped(text))
+
+
 def formula_markdown(formula: Any, lead: str = "") -> str:
     """`lead` is LaTeX that stays on one line with the start of the formula."""
     first, *rest = pieces(sp.sympify(formula, strict=True))
@@ -38,11 +44,11 @@ def verdict_markdown(verdict: Verdict, steps: bool = True, fold: Container[int] 
 def _paragraphs(verdict: Verdict, steps: bool, fold: Container[int]) -> Iterator[str]:
     status = f"{verdict.status}{', FAILED' if verdict.failed else ''}"
     yield f"**{escaped(verdict.id)}** ({escaped(verdict.source)}) · **{status}**"
-    yield f"{'*As printed:* ' if verdict.corrected_by else ''}{escaped(verdict.statement)}"
+    yield f"{'*As printed:* ' if verdict.corrected_by else ''}{_prose(verdict.statement)}"
     if identity := verdict.identity:
         yield from _setting(identity)
         if not steps:
-            yield f"The closed form is {formula_markdown(identity.right)}"
+            yield f"The closed form is {formula_markdown(identity.right)}."
     for item in verdict.evidence:
         if isinstance(item, Finding):
             yield from _finding(item)
@@ -52,7 +58,7 @@ def _paragraphs(verdict: Verdict, steps: bool, fold: Container[int]) -> Iterator
         yield "Cross-checks:"
         yield _bullets(escaped(check_text(check)) for check in checks)
     if verdict.remark:
-        yield f"*Remark.* {escaped(verdict.remark)}"
+        yield f"*Remark.* {_prose(verdict.remark)}"
     if verdict.corrected_by:
         yield f"Corrected in {escaped(verdict.corrected_by)}. {ERRATA_CAVEAT}"
     if verdict.uses:
@@ -74,9 +80,9 @@ def _setting(identity: Identity) -> Iterator[str]:
 
 
 def _finding(finding: Finding) -> Iterator[str]:
-    yield f"*{finding.status.capitalize()}:* {escaped(finding.summary)}."
+    yield f"*{finding.status.capitalize()}:* {_prose(finding.summary)}."
     if finding.witness:
-        yield f"> {escaped('; '.join(f'{name} = {x}' for name, x in finding.witness.items()))}"
+        yield f"> {escaped('; '.join(f'{name}: {x}' for name, x in finding.witness.items()))}"
     yield _bullets(map(_condition, grounds(finding)))
 
 
@@ -85,7 +91,7 @@ def _derivation(
 ) -> Iterator[str]:
     conditions, previous = [], None
     for line in outline(proof, identity):
-        why = f": {escaped(line.why)}" if line.why else ""
+        why = f": {_prose(line.why)}" if line.why else ""
         title = f"<b>({line.number})</b> <i>{escaped(line.rule)}</i>{why}"
         formula = f"> {formula_markdown(line.formula, lead='{} =' if line.number else '')}"
         if line.rule == "conclusion" and line.formula == previous:

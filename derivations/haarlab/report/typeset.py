@@ -39,6 +39,25 @@ class _Printer(LatexPrinter):
         call = rf"\exp\!\left({argument}\right)"
         return call if exp is None else f"{call}^{{{exp}}}"
 
+    def _print_Mul(self, node: sp.Mul) -> str:
+        if node.is_Matrix or not node.is_Mul:  # SymPy sends negative powers here too
+            return super()._print_Mul(node)
+        # In a fraction, an integral or a Π and all that it holds would shrink. They stand beside.
+        tall, rest = sp.sift(node.args, _is_tall, binary=True)
+        divisors, rest = sp.sift(rest, _is_inverse_integral, binary=True)
+        rest = sp.Mul(*rest)
+        if not tall or len(divisors) > 1 or rest.has(sp.Sum, sp.Product):
+            return super()._print_Mul(node)
+        lead = "" if rest == 1 else "-" if rest == -1 else self._print(rest)
+        parts = [rf"\left({lead}\right)" if rest.is_Add else lead]
+        tall.sort(key=lambda f: (isinstance(f, sp.Product), _is_integral(f)))
+        for factor in tall:
+            is_open_ended = isinstance(factor, sp.Product) and (divisors or factor is not tall[-1])
+            printed = self._print(factor)
+            parts.append(rf"\left({printed}\right)" if is_open_ended else printed)
+        parts += [rf"\Big/ {self._print(divisor.base)}" for divisor in divisors]
+        return " ".join(filter(None, parts))
+
     def _print_Integral(self, node: sp.Integral) -> str:
         return super()._print_Integral(node).replace(r"\int\limits", r"\int")
 
@@ -61,6 +80,18 @@ class _Printer(LatexPrinter):
 
     def _print_Understood(self, node: sp.Basic) -> str:
         return rf"\text{{the kernel can interpret }} {self._print(node.args[0])}"
+
+
+def _is_integral(node: sp.Basic) -> bool:
+    return isinstance(node, sp.Integral | MatrixIntegral)
+
+
+def _is_inverse_integral(node: sp.Basic) -> bool:
+    return node.is_Pow and node.exp == -1 and _is_integral(node.base)
+
+
+def _is_tall(node: sp.Basic) -> bool:
+    return _is_integral(node) or isinstance(node, sp.exp | sp.Product)
 
 
 @cache  # `pieces` measures the same parts again and again
@@ -113,6 +144,12 @@ def _pieces(node: sp.Basic) -> Iterator[str]:
 
 
 def _product(node: sp.Mul) -> Iterator[str]:
+    divisors, others = sp.sift(node.args, _is_inverse_integral, binary=True)
+    if len(divisors) == 1:
+        dividend = sp.Mul(*others)
+        yield from _between("", dividend, "", not _is_integral(dividend))
+        yield from _between(r"\Big/", divisors[0].base, "")
+        return
     # Short factors stay together as one fraction.
     long, short = sp.sift(node.args, lambda f: _width(formula_latex(f)) > 14, binary=True)
     factors = [sp.Mul(*short), *long]
@@ -120,7 +157,8 @@ def _product(node: sp.Mul) -> Iterator[str]:
         factors = list(node.args)
     factors = sorted((f for f in factors if f != 1), key=lambda f: f.has(sp.Product))
     for place, factor in enumerate(factors):
-        is_open_ended = isinstance(factor, sp.Sum | sp.Product) and factor is not factors[-1]
+        reaches_on = any(isinstance(f, sp.Sum | sp.Product) for f in sp.Mul.make_args(factor))
+        is_open_ended = reaches_on and factor is not factors[-1]
         grouped = (
             factor.is_Add or is_open_ended or (place > 0 and factor.could_extract_minus_sign())
         )
