@@ -8,7 +8,7 @@ from haarlab import ledger
 from haarlab.proof import Finding, Source, Status, claim
 from haarlab.proof.verdict import examine
 from haarlab.report.pages import ledger_document, ledger_page
-from haarlab.report.typeset import pieces
+from haarlab.report.typeset import formula_latex, pieces
 
 HOSTILE = r"<script>alert(1)</script> \input{x} 50% & $ # _ ^ ~ δ₀ ≤ ‖x‖²"
 
@@ -36,6 +36,18 @@ def test_a_long_formula_comes_in_pieces_that_keep_its_brackets():
     cut = pieces(sp.Symbol("alpha") - sp.exp(long_sum) * (long_sum + 1))
     assert len(cut) > 2
     assert "".join(cut).count(r"\Big(") == "".join(cut).count(r"\Big)") == 2
+
+
+def test_integrals_stand_beside_fractions_with_their_signs_and_brackets():
+    x, y = sp.symbols("x y")
+    top, bottom = (sp.Integral(f, (x, 0, 1)) for f in (x, y))
+    ratio = rf"{formula_latex(top)} \Big/ {formula_latex(bottom)}"
+    assert formula_latex(top / bottom / y) == rf"\frac{{1}}{{y}} {ratio}"
+    assert formula_latex(1 / bottom) == rf"\frac{{1}}{{{formula_latex(bottom)}}}"
+    wide = [sp.Integral(sp.Add(*sp.symbols(names)), (x, 0, 1)) for names in ("a:m", "n:z")]
+    assert pieces(wide[0] / wide[1]) == [formula_latex(wide[0]), rf"\Big/ {formula_latex(wide[1])}"]
+    assert formula_latex(-top / bottom) == f"- {ratio}"
+    assert formula_latex(y - (x + 1) * sp.exp(x)) == r"y - \left(x + 1\right) e^{x}"
 
 
 @pytest.mark.docs

@@ -116,11 +116,6 @@ def domain_text(domain: Domain) -> str:
     return "; ".join([*kinds, *map(formula_text, domain.where)])
 
 
-def derivation_text(proof: Derivation, identity: Identity | None = None, indent: int = 0) -> str:
-    """Each line with its rule and its side conditions."""
-    return "\n".join(_derivation(proof, identity, indent))
-
-
 def verdict_text(verdict: Verdict) -> str:
     """All that is known about one claim."""
     return "\n".join(_verdict(verdict))

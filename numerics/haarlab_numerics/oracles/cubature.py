@@ -20,7 +20,7 @@ def over_interval(integrand: Callable[[Array], Array], low: float, high: float) 
 
     def finite(x: float) -> Array:
         # Far out, and next to 0, a product of powers and exponentials is inf · 0.
-        values = integrand(np.float64(x))
+        values = integrand(np.asarray(x, dtype=float))
         return np.where(np.isfinite(values) | (1e-30 < abs(x) < 100), values, 0.0)
 
     def in_logs(u: float) -> Array:
@@ -117,4 +117,4 @@ def _hessian(height: Callable[[Array], Array], at: Array, step: float = 1e-3) ->
     corners = [
         s * t * height(at + s * shifts[:, None] + t * shifts) for s in (1, -1) for t in (1, -1)
     ]
-    return sum(corners) / (4 * step**2)
+    return np.sum(corners, axis=0) / (4 * step**2)

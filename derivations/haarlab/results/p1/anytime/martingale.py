@@ -19,7 +19,6 @@ from haarlab.proof import (
     Evidence,
     Identity,
     Trial,
-    agreement,
     cited,
     claim,
     derived,
@@ -30,6 +29,7 @@ from haarlab.proof import (
 from haarlab.proof.explicit import value
 from haarlab.proof.rules import by_reverse, exchange_integrals, known_integral, simplify
 from haarlab.results.checking.points import label
+from haarlab.results.checking.sides import left_side_by_quadrature
 from haarlab.results.p1.edge_cases import any_sample
 from haarlab.results.p1.finite_problems import Problem, free_problems, image
 from haarlab.results.p1.t_tests import t_test
@@ -116,13 +116,8 @@ def t_test_martingale(proof: Derivation) -> Derivation:
     )
 
 
-@integral.check
-@predictive.check
-@t_test_martingale.check
-def by_quadrature(trial: Trial) -> CrossCheck:
-    identity = trial.identity
-    rows = [(label(p), value(identity.right, p), value(identity.left, p)) for p in trial.points(4)]
-    return agreement("quadrature", "the integral on the left", rows, 10)
+for _claim in (integral, predictive, t_test_martingale):
+    _claim.check(left_side_by_quadrature)
 
 
 @t_test_martingale.check

@@ -97,6 +97,7 @@ def nearly_optimal(trial: Trial) -> Iterator[Evidence]:
     uses=(product.id, chi.mgf_1f1.id, hotelling.likelihood_ratio.id),
     corrected_by=nearly_optimal.id,
     remark=(
+        "In the witnesses, y = chol(X′X)⁻¹ Σx carries the data, and b = δ₂²/γ the direction of δ. "
         "This is a point of the discussion, and no theorem of P1 rests on it; Appendix B takes "
         "it up as an example. The ratio of T² remains an e-statistic, and the loss of growth at "
         "the witness is tiny. We did not consult the works that P1 cites for the mixture."

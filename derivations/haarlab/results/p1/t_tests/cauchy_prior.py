@@ -11,11 +11,9 @@ from haarlab.proof import (
     Domain,
     Identity,
     Trial,
-    agreement,
     derived,
     simulation,
 )
-from haarlab.proof.explicit import value
 from haarlab.proof.rules import (
     at,
     bounded_factor,
@@ -25,7 +23,7 @@ from haarlab.proof.rules import (
     known_integral,
 )
 from haarlab.results.checking.frequencies import interval_rows
-from haarlab.results.checking.points import label
+from haarlab.results.checking.sides import left_side_by_quadrature
 from haarlab.results.p1.t_tests import t_priors
 from haarlab.results.p1.t_tests.prior_checks import CAUCHY, add_checks
 from haarlab.results.p1.t_tests.t_priors import SOURCE, df, normal_prior, variance
@@ -102,13 +100,7 @@ def cauchy_along(proof: Derivation) -> Derivation:
 
 
 add_checks(CAUCHY, cauchy, cauchy_against, cauchy_along)
-
-
-@scale_mixture.check
-def by_quadrature(trial: Trial) -> CrossCheck:
-    identity = trial.identity
-    rows = [(label(p), value(identity.right, p), value(identity.left, p)) for p in trial.points(4)]
-    return agreement("quadrature", "the normal density, integrated over the variance", rows, 10)
+scale_mixture.check(left_side_by_quadrature)
 
 
 @scale_mixture.check

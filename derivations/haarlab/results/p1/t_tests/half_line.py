@@ -91,6 +91,7 @@ def moment_along(proof: Derivation) -> Derivation:
 @moment_against.check
 @moment_along.check
 def by_quadrature(trial: Trial) -> CrossCheck:
+    # Farther out, exp L overflows where its Gaussian factor has long vanished.
     identity, rows = trial.identity, []
     nodes, weights = gauss(0, 20, 200)
     for point in trial.points(6):
