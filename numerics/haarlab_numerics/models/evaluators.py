@@ -90,6 +90,7 @@ class Quadrature:
     def hypotheses(self) -> tuple[Densities, Densities]:
         return self.null, self.alternative
 
+    @np.errstate(all="ignore")
     def __call__(
         self, data: Sequence[Sequence[Any]], parameters: Mapping[str, Any], digits: int = 15
     ) -> Value:
