@@ -145,7 +145,7 @@ def speed():
         repeats, rounds = math.ceil(0.005 / once), RUNS if once < 0.2 else 2
         runs = [[seconds(f, arguments, repeats) for f in (ours, peer)] for _ in range(rounds)]
         mine, theirs = np.min(runs, axis=0) / count * 1e9
-        times = f"{mine:,.0f} | {theirs:,.0f} | {theirs / mine:.2f}"
+        times = f"{mine:,.0f} | {theirs:,.0f} | {theirs / mine:.{2 if mine < 100 * theirs else 3}f}"
         print(f"| {work} | {times} | {target} | {agree:.0%} |")
 
 

@@ -132,6 +132,27 @@ def test_size_bounds_the_modulus(monkeypatch, name):
     assert len(bounded) > 5
 
 
+@pytest.mark.parametrize(("k", "u"), [(K, -U), (1e6, -1), (1, 0)])
+def test_the_head_of_a_narrow_prior_is_bounded(k, u):
+    point = (arb(k), arb(u), arb(1e-5), arb(1 / (1 + abs(u) * k**0.5)))
+    true, coarse = cauchy._head(*point, 200), cauchy._head(*point, 4)
+    assert coarse.contains(true)
+    assert not true.contains(coarse.mid())
+
+
+@pytest.mark.parametrize("point", [(300, 0.5, 0.5), (0.5, 300, 0.125)])
+def test_the_tail_of_the_beta_series_is_bounded(monkeypatch, point):
+    a, b, x = map(arb, point)
+    true = x.beta_lower(a, b, regularized=True)
+    for tails in (True, False):
+
+        def coarse(terms, decay, aliasing, _, tails=tails):
+            return quadrature.trapezoid(terms, lambda *at: decay(*at) * tails, aliasing, 10)
+
+        monkeypatch.setattr(special, "trapezoid", coarse)
+        assert special._beta_series(a, b, x).overlaps(true) == tails
+
+
 def test_the_radius_of_an_argument_is_carried():
     for k, a in [(3, 5), (1000, -10), (1000, 100)]:
         found = chi.log_mgf(arb(k), arb(a, 0.125))

@@ -105,7 +105,7 @@ def _beta(claim: str) -> Iterator[Formula]:
     )
     yield _arb("beta_factor", (a, b, x), factor, claim, "The constant of beta_integrand.")
 
-    # The series of DLMF 8.17.8. Its terms' derivatives telescope, and leave the density.
+    # The derivatives of this series' terms telescope, and leave the density.
     first = factor * (1 - x) ** b / a
     ratio = x * (a + b + j) / (a + 1 + j)
     term, share = x ** (a + j) * (1 - x) ** b, (a + j) / (x * (1 - x))

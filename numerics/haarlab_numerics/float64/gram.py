@@ -63,7 +63,7 @@ def projections(columns: np.ndarray, largest: np.ndarray) -> Iterator[Projection
         sums = _sums_of_products(columns, exponents, slices)
         if not lost and (quick := _in_floats(sums, exponent)):
             yield quick
-        along, left, lost = _eliminate(_in_integers(sums))
+        along, left, lost = _eliminate(_in_integers(sums), spare_bits)
         if sum(lost) <= spare_bits:
             break
     if len(lost) < len(columns):
@@ -98,8 +98,11 @@ def _in_integers(sums: list[np.ndarray]) -> list[list[int]]:
     return gram.tolist()
 
 
-def _eliminate(gram: list[list[int]]) -> tuple[list[float], list[float], list[float]]:
-    """Gaussian elimination up to the first dependent column, with the bits that each one lost."""
+def _eliminate(gram: list[list[int]], spare_bits: float) -> tuple[list[float], ...]:
+    """Gaussian elimination, with the bits that each column lost.
+
+    It stops at a dependent column, or once more bits are lost than can be spared.
+    """
     multipliers: list[list[int]] = []
     pivots: list[int] = []
     lost: list[float] = []
@@ -115,6 +118,8 @@ def _eliminate(gram: list[list[int]]) -> tuple[list[float], list[float], list[fl
             break
         pivots.append(left[-1])
         lost.append(math.log2(row[index] / left[-1]))
+        if sum(lost) > spare_bits:
+            break
     along = [x / _UNIT / math.sqrt(p / _UNIT) for x, p in zip(inner, pivots, strict=False)]
     return along, [max(length, 0) / _UNIT for length in left], lost
 
