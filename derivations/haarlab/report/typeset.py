@@ -118,7 +118,11 @@ def _pieces(node: sp.Basic) -> Iterator[str]:
                 yield from _between("{} -", -term, "", grouped=(-term).is_Add)
             else:
                 yield from _between("{} +" if place else "", term, "")
-    elif isinstance(node, sp.Mul) and not node.is_Matrix:
+    elif isinstance(node, sp.MatMul):
+        for place, factor in enumerate(node.args):
+            grouped = isinstance(factor, sp.Add) or factor.could_extract_minus_sign()
+            yield from _between(r"{} \cdot" if place else "", factor, "", grouped)
+    elif isinstance(node, sp.Mul):
         yield from _product(node)
     elif isinstance(node, sp.Pow):
         yield from _between(r"\Big(", node.base, rf"\Big)^{{{formula_latex(node.exp)}}}")
