@@ -16,7 +16,7 @@ from haarlab.proof.verdict import examine
 from haarlab.results.p1 import hotelling, regression
 from haarlab.results.p1.groups import left_haar
 from haarlab.results.p1.t_tests import cauchy_prior, noncentral_t, t_priors, two_sample
-from haarlab_numerics.oracles import linear_models
+from haarlab_numerics.oracles import definitions, linear_models
 
 quick = settings(max_examples=15, deadline=None, derandomize=True)
 
@@ -118,3 +118,10 @@ def test_the_hotelling_oracle_agrees_with_scipy(t2, d, rest, gamma):
     f = t2 * rest / (d * (n - 1))
     expected = np.log(stats.ncf.pdf(f, d, rest, n * gamma) / stats.f.pdf(f, d, rest))
     assert linear_models.log_hotelling_ratio(t2, n, d, gamma) == pytest.approx(expected, abs=1e-8)
+
+
+@pytest.mark.parametrize("slope", [0, 3, -300])
+def test_the_triangular_oracle_takes_nearly_dependent_columns(slope):
+    sample = np.array([[1, 2], [2, 0], [-1, 1]]) @ np.array([[1.0, slope], [0, 1]])
+    top, bottom = (definitions.log_triangular_integral(sample, e) for e in ([0.5, 1], [0, 0]))
+    assert np.exp(top - bottom) == pytest.approx(2.8320069919885439081, rel=1e-10)

@@ -46,6 +46,10 @@ def log_triangular_integral(sample: np.ndarray, delta: np.ndarray, side: str = "
     """The same over the lower-triangular group, for d <= 2, against one of its Haar measures."""
     n, d = sample.shape
     haar_powers = np.arange(d, 0, -1) if side == "right" else np.arange(1, d + 1)
+    # Lebesgue measure on g₂₁ has no origin. Counting it from the fit of the second column on the
+    # first straightens a ridge that nearly dependent columns would bend.
+    first, rest = sample[:, :1], sample[:, 1:]
+    sample = np.hstack([first, rest - first @ (first.T @ rest) / (first**2).sum()])
 
     def log_likelihood(g: np.ndarray) -> np.ndarray:
         standardised: list[np.ndarray] = []  # g⁻¹x for all observations, by forward substitution
