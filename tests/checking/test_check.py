@@ -107,7 +107,7 @@ def test_a_narrow_domain_is_found():
 
 
 def prove_anything(equation):
-    return (ProofLine("wishful thinking", "", ""),)
+    return (ProofLine("wishful thinking", sp.S.One),)
 
 
 def never_finish(*arguments, **options):
@@ -121,7 +121,7 @@ def test_a_wrong_proof_cannot_make_a_claim_symbolic(monkeypatch):
 
 def test_a_prover_that_hangs_costs_no_verdict(monkeypatch):
     monkeypatch.setattr(judge, "attempt_proof", never_finish)
-    monkeypatch.setattr(judge, "PROOF_SHARE", 0.01)
+    monkeypatch.setattr(judge, "FIRST_SHARE", 0.01)
     assert check("x + x", "2*x", symbols=REAL).status == "numeric"
 
 

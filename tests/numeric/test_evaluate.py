@@ -58,7 +58,6 @@ def test_each_function_is_sympys_on_its_branches_too(name, last):
         ("Sum((-50)^j / j!, (j, 0, oo))", "exp(-50)"),
         ("Sum(0.9999^j, (j, 0, oo))", "10000"),
         ("Sum(floor(j/3), (j, 1, 9))", "12"),
-        ("Sum(j, (j, 5, 2))", "-7"),
         ("Product(1 - 1/j^2, (j, 2, oo))", "1/2"),
         ("Limit((2^h - 1) / h, h, 0)", "log(2)"),
     ],

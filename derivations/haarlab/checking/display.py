@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import sympy as sp
 
 from haarlab.proof.status import Status
+from haarlab.reading.literal import literal, printable
 
 if TYPE_CHECKING:
     from haarlab.checking.results import CheckedClaim, CheckedStep
@@ -20,21 +21,21 @@ _HTML = """\
 <table>
 <tr>
 <td></td>
-<td style="text-align: left">{{ mathml(latex(claim.chain.expressions[0])) | safe }}</td>
+<td style="text-align: left">{{ typeset(claim.chain.expressions[0]) | safe }}</td>
 <td></td>
 </tr>
 {% for step in claim.steps %}
 <tr>
 <td style="padding: 0.4em">=</td>
 <td style="text-align: left">
-{{ mathml(latex(claim.chain.expressions[step.number])) | safe }}
+{{ typeset(claim.chain.expressions[step.number]) | safe }}
 </td>
 <td style="text-align: left; padding: 0.4em 1.5em">
 <b style="color: {{ colours[step.status] }}">{{ step.status }}</b> {{ step.reason }}
 {% for line in findings(step) %}<br>{{ line }}{% endfor %}
 {% if step.status == "symbolic" %}
 <details><summary>Derivation</summary>
-{% for line in step.proof %}<div>{{ line.rule }}: {{ mathml(line.latex) | safe }}</div>{% endfor %}
+{% for line in step.proof %}<div>{{ line.rule }}: {{ typeset(line.line) | safe }}</div>{% endfor %}
 </details>
 {% endif %}
 </td>
@@ -68,6 +69,8 @@ def _findings(step: "CheckedStep") -> Iterator[str]:
     if step.witness:
         yield f"left:  {step.witness['left']}"
         yield f"right: {step.witness['right']}"
+        if "left - right" in step.witness:
+            yield f"left - right: {step.witness['left - right']}"
     if step.hint:
         yield step.hint
 
@@ -76,16 +79,20 @@ def claims_html(claims: Sequence["CheckedClaim"], summary: str = "") -> str:
     import jinja2
 
     template = jinja2.Template(_HTML, autoescape=True, trim_blocks=True)
-    helpers = {"colours": _COLOURS, "findings": _findings, "latex": _latex, "mathml": _mathml}
+    helpers = {"colours": _COLOURS, "findings": _findings, "typeset": _typeset}
     return template.render(claims=claims, summary=summary, **helpers)
 
 
-def _latex(expression: sp.Expr) -> str:
-    return sp.latex(expression, order="none")
+def _typeset(expression: sp.Expr) -> str:
+    from haarlab.report.mathml import mathml
+    from haarlab.report.typeset import formula_latex
+
+    # SymPy's printer cannot put an exponent on a Piecewise.
+    return mathml(rf"\displaystyle {formula_latex(_bracketed(printable(expression)))}")
 
 
-def _mathml(latex: str) -> str:
-    """Safe in HTML: the only text of users' in it is symbols' names, which are checked."""
-    from latex2mathml.converter import convert
-
-    return convert(rf"\displaystyle {latex}")
+def _bracketed(part: sp.Basic) -> sp.Basic:
+    parts = [_bracketed(argument) for argument in part.args]
+    if part.is_Pow and isinstance(part.base, sp.Piecewise):
+        parts[0] = sp.UnevaluatedExpr(parts[0])
+    return part if tuple(parts) == part.args else literal(part.func, *parts)

@@ -15,6 +15,7 @@ from haarlab.checking.points import Point, Region, written
 from haarlab.numeric import Estimate, Evaluator, NoValue
 from haarlab.numeric.evaluation import precision
 from haarlab.reading import evaluated
+from haarlab.reading.literal import OPERATORS, as_typed
 
 MAX_CANDIDATES = 30
 FITTED_POINTS = 8
@@ -49,15 +50,15 @@ def _misfit(region: Region, outcomes: list[Outcome]) -> str | None:
         largest = max(abs(value).mid() for _, value in excess).str(2, radius=False)
         return f"It is off by a relative {largest}."
     candidates = _candidates(region)
-    if (factor := _fitted(ratios, candidates, region)) not in (None, 0):
-        return f"It is off by the factor {_text(factor)}: multiply the right side by that."
-    if term := _fitted([(point, a - b) for point, a, b in pairs], candidates, region):
-        return f"It is off by the term {_text(term)}: add that to the right side."
+    left, right = evaluated(region.equation.left), evaluated(region.equation.right)
+    # To swap one whole side for the other is no repair.
+    vacuous = (left / right, left - right) if left.has(sp.Function) and right != 0 else ()
+    if (factor := _fitted(ratios, candidates, region)) not in (None, 0, *vacuous):
+        return f"It is off by the factor {as_typed(factor)}: multiply the right side by that."
+    gaps = [(point, a - b) for point, a, b in pairs]
+    if (term := _fitted(gaps, candidates, region)) not in (None, 0, *vacuous):
+        return f"It is off by the term {as_typed(term)}: add that to the right side."
     return None
-
-
-def _text(expression: sp.Expr) -> str:
-    return str(expression).replace("**", "^")
 
 
 def _candidates(region: Region) -> list[sp.Expr]:
@@ -66,7 +67,7 @@ def _candidates(region: Region) -> list[sp.Expr]:
     for side in (region.equation.right, region.equation.left):
         for part in sp.preorder_traversal(evaluated(side)):
             if isinstance(part, sp.Expr) and part.free_symbols <= set(region.symbols):
-                plain = not part.has(sp.Integral, sp.Sum, sp.Product, sp.Derivative, sp.Limit)
+                plain = not part.has(*OPERATORS)
                 if part.free_symbols and plain and not part.is_Mul and sp.count_ops(part) < 6:
                     found.append(part)
     return list(dict.fromkeys(found))[:MAX_CANDIDATES]
@@ -213,6 +214,8 @@ def _edge(
     if symbol.is_integer:
         return written(held), True
     edge, grain = _roundest(held, outside)
+    if 0 < abs(outside) * 2 < abs(held) < 0.01:  # The edge is at a scale that was not reached.
+        return None
     if 8 * abs(outside - held) > grain or (edge / Fraction(1, 100)).denominator > 1:
         return f"about {float(edge):.4g}", False
     return written(edge), edge == held

@@ -1,13 +1,14 @@
-"""Judge each step twice, in workers with limits: by numbers, and then by the prover."""
+"""Judge each step in workers with limits: a brief search, the prover, and then a full search."""
 
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from haarlab.checking.claims import Chain, chain_of, read_claims
-from haarlab.checking.proving import attempt_proof
+from haarlab.checking.claims import Chain, Equation, chain_of, read_claims
+from haarlab.checking.proving import Proof, attempt_proof, worked_out
 from haarlab.checking.results import CheckedClaim, CheckedFile, CheckedStep
 from haarlab.checking.search import Search, search
 from haarlab.errors import InputError
@@ -15,10 +16,11 @@ from haarlab.proof import Status
 from haarlab.workers import Unfinished, run_limited
 
 SECONDS = 30.0
-#: The search ends by itself after this share of the limit, counted in CPU time, and so keeps
-#: what it has found. The limit proper is for a library call that never returns.
-SEARCH_SHARE = 0.4
-PROOF_SHARE = 0.25
+#: The share of the limit for the brief search and the prover. The full search has the rest.
+FIRST_SHARE = 1 / 3
+#: A search ends by itself after this share of its limit, counted in CPU time, and so keeps what
+#: it has found. The limit proper is for a library call that never returns.
+CPU_SHARE = 0.6
 
 
 def check(
@@ -43,31 +45,41 @@ def check_file(path: str | Path, *, seconds: float = SECONDS) -> CheckedFile:
     return CheckedFile(judge(read_claims(path), seconds))
 
 
+def first_attempt(equation: Equation, seconds: float) -> tuple[Search, Proof | None] | None:
+    """A refutation, or a proof that the numbers do not contradict. None if there is neither."""
+    found = search(equation, seconds, brief=True)
+    if found.status is Status.REFUTED:
+        return replace(found, hint=found.hint or worked_out(equation)), None
+    proof = None if found.objects else attempt_proof(equation)
+    return (found, proof) if proof else None
+
+
 def judge(chains: Sequence[Chain], seconds: float = SECONDS) -> tuple[CheckedClaim, ...]:
     if not (isinstance(seconds, int | float) and 0 < seconds < math.inf):
         raise InputError("The time limit must be a positive number of seconds.")
     equations = [equation for chain in chains for equation in chain.equations()]
 
-    searches = {}
-    work = partial(search, seconds=seconds * SEARCH_SHARE)
-    for index, found in run_limited(work, equations, seconds=seconds * (1 - PROOF_SHARE)):
+    findings: dict[int, tuple[Search, Proof | None]] = {}
+    limit = seconds * FIRST_SHARE
+    work = partial(first_attempt, seconds=limit * CPU_SHARE)
+    for index, settled in run_limited(work, equations, seconds=limit):
+        if isinstance(settled, tuple):
+            findings[index] = settled
+
+    # New workers, so that the prover's running out of time costs no numerical verdict.
+    rest = [index for index in range(len(equations)) if index not in findings]
+    limit = seconds - limit
+    full = partial(search, seconds=limit * CPU_SHARE)
+    remaining = [equations[index] for index in rest]
+    for place, found in run_limited(full, remaining, seconds=limit) if rest else ():
         if isinstance(found, Unfinished):
             found = Search(Status.OPEN, f"The numerical search {found.reason}.", "none")
-        searches[index] = found
-
-    # The prover has workers of its own, so that its running out of time costs no numerical verdict.
-    hopeful = [index for index in sorted(searches) if not searches[index].objects]
-    attempts = [equations[index] for index in hopeful]
-    proofs = {
-        hopeful[position]: proof
-        for position, proof in run_limited(attempt_proof, attempts, seconds=seconds * PROOF_SHARE)
-        if not isinstance(proof, Unfinished)
-    }
+        findings[rest[place]] = found, None
 
     claims, first = [], 0
     for chain in chains:
         steps = tuple(
-            CheckedStep(n + 1, left, right, searches[first + n], proofs.get(first + n))
+            CheckedStep(n + 1, left, right, *findings[first + n])
             for n, (left, right) in enumerate(zip(chain.texts, chain.texts[1:], strict=False))
         )
         claims.append(CheckedClaim(chain, steps))

@@ -4,9 +4,10 @@ import math
 import random
 from collections.abc import Iterator
 from contextlib import suppress
+from decimal import Decimal
 from fractions import Fraction
-from functools import cache
-from itertools import combinations, pairwise, product
+from functools import cache, cached_property
+from itertools import chain, combinations, pairwise, product
 
 import sympy as sp
 from flint import arb, fmpq
@@ -70,16 +71,20 @@ class Region:
                     violated.append(node.expression)
         return violated
 
-    def essential(self) -> Iterator[Point]:
-        """The points without which agreement means little."""
+    @cached_property
+    def base(self) -> Point | None:
+        """A plain point of the domain, from which the others are reached."""
         first = {
             symbol: _signs(symbol)[0] * Fraction(values[i % len(values)])
             for i, symbol in enumerate(self.symbols)
             for values in [WHOLE["first"] if symbol.is_integer else FIRST]
         }
-        starts = (first, *(self._drawn(wide=tries > 10) for tries in range(40)))
-        base = next((found for start in starts if (found := self._moved(start)) is not None), None)
-        if base is None:
+        starts = chain([first], (self._drawn(wide=tries > 10) for tries in range(40)))
+        return next((found for start in starts if (found := self._moved(start)) is not None), None)
+
+    def essential(self) -> Iterator[Point]:
+        """The points without which agreement means little."""
+        if (base := self.base) is None:
             return
         yield base
         patterns = product(*map(_signs, self.symbols[:8]))
@@ -94,6 +99,7 @@ class Region:
                 yield from self._inside(base | {symbol: value}, symbol)
 
     def further(self) -> Iterator[Point]:
+        yield from self._suspicious()
         for left, right in combinations(self.symbols[:6], 2):
             drawn = self._drawn()
             yield from self._inside(drawn | {left: drawn[right]})
@@ -101,6 +107,25 @@ class Region:
             for symbol in self.symbols:
                 ladder = WHOLE_LADDER if symbol.is_integer else LADDER
                 yield from self._along(symbol, ladder[rung : rung + 1])
+
+    def _suspicious(self) -> Iterator[Point]:
+        """Right beside each landmark, at the claim's own numbers, and at landmarks combined."""
+        base = self.base or {}
+        numbers = {abs(Fraction(n.p, n.q)) for n in self.whole.atoms(sp.Rational)}
+        quoted = sorted(n for n in numbers if 7 < n <= 1000)[:MAX_LANDMARKS]
+        for symbol in base:
+            marks = [] if symbol.is_integer else self.marks(self.whole, symbol, base)
+            beside = [_between(m, m + side * m / 4096) for m in marks if m for side in (-1, 1)]
+            shifts = (0, -1, 1) if symbol.is_integer else (0,)
+            own = [sign * n + k for n in quoted for sign in _signs(symbol) for k in shifts]
+            for value in (*beside, *own):
+                yield from self._inside(base | {symbol: value}, symbol)
+        for _ in range(6 if len(base) > 1 else 0):
+            point = dict(base)
+            for symbol in base:
+                marks = [m for m in self.marks(self.whole, symbol, point) if _admits(symbol, m)]
+                point[symbol] = self.random.choice(marks or [point[symbol]])
+            yield from self._inside(point)
 
     def remote(self) -> Iterator[Point]:
         extreme = EXTREME[:3] if self.whole.has(sp.Integral, sp.Sum, sp.Product) else EXTREME
@@ -217,20 +242,25 @@ def _rational(value: arb) -> Fraction:
     if abs(exponent) > 2000:
         return Fraction(0)
     exact = mantissa * Fraction(2) ** exponent
-    return exact.limit_denominator(10**22 * math.ceil(1 / abs(exact))) if exact else exact
+    decimal = Fraction(value.mid().str(15, radius=False))
+    if abs(decimal - exact) * 10**40 <= abs(exact) or not 1e-30 < abs(exact) < 1e30:
+        return decimal
+    return exact.limit_denominator(10**22 * math.ceil(1 / abs(exact)))
 
 
 def _between(low: Fraction, high: Fraction) -> Fraction:
-    """A short binary fraction near the middle."""
-    gap = high - low
+    """A short binary fraction near the middle. At an extreme scale, a short decimal."""
+    gap = abs(high - low)
     grain = Fraction(2) ** (gap.numerator.bit_length() - gap.denominator.bit_length() - 3)
+    if not 1e-15 < grain < 1e15:
+        grain = Fraction(10) ** (len(str(grain.numerator)) - len(str(grain.denominator)) - 1)
     return round((low + high) / 2 / grain) * grain
 
 
 def written(value: Fraction) -> str:
     """As a decimal if that is exact and short, and otherwise as a fraction."""
-    places = next((k for k in range(7) if (value * 10**k).denominator == 1), None)
-    if not places:
+    decimal = (Decimal(value.numerator) / value.denominator).normalize()
+    longest = 7 if -7 < decimal.adjusted() < 16 else 20
+    if decimal != value or (value.denominator > 1 and len(decimal.as_tuple().digits) > longest):
         return str(value)
-    whole, rest = divmod(int(abs(value) * 10**places), 10**places)
-    return f"{'-' * (value < 0)}{whole}.{rest:0{places}}"
+    return format(decimal, "f" if longest == 7 else "e")

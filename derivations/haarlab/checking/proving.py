@@ -2,29 +2,43 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import sympy as sp
 
 from haarlab.checking.claims import Equation
 from haarlab.proof import Status
 from haarlab.proof.rule import require_defined
-from haarlab.prover import prove
+from haarlab.prover import closed_form, prove
 from haarlab.reading import evaluated
-from haarlab.reading.literal import literal, printable
+from haarlab.reading.literal import OPERATORS, as_typed, literal, packed, printable, unpacked
 
+WORKING_OUT_SECONDS = 0.3
 _BINDING = sp.Integral | sp.Sum | sp.Product
 
 
 @dataclass(frozen=True)
 class ProofLine:
-    """A line of a derivation, with the rule that gave it."""
+    """A line of a derivation, packed to leave the worker as it is, with the rule that gave it."""
 
     rule: str
-    text: str
-    latex: str
+    parts: Any
+
+    @property
+    def line(self) -> sp.Expr:
+        return printable(unpacked(self.parts))
+
+    @property
+    def text(self) -> str:
+        from haarlab.report.text import formula_text
+
+        return formula_text(self.line)
 
 
-def attempt_proof(equation: Equation) -> tuple[ProofLine, ...] | None:
+Proof = tuple[ProofLine, ...]
+
+
+def attempt_proof(equation: Equation) -> Proof | None:
     """The lines of a derivation that the kernel accepts, or None."""
     domain = equation.domain()
     sides = evaluated(equation.left), evaluated(equation.right)
@@ -36,8 +50,18 @@ def attempt_proof(equation: Equation) -> tuple[ProofLine, ...] | None:
     derivation = prove(*sides, domain)
     if derivation is None or derivation.status is not Status.SYMBOLIC or derivation.uses:
         return None
-    lines = [(step.rule, printable(step.line)) for step in derivation.steps]
-    return tuple(ProofLine(rule, str(line), sp.latex(line)) for rule, line in lines)
+    return tuple(ProofLine(step.rule, packed(step.line)) for step in derivation.steps)
+
+
+def worked_out(equation: Equation) -> str | None:
+    """A hint: the closed form of the one side that has an integral, a sum or a derivative."""
+    sides = {"left": equation.left, "right": equation.right}
+    undone = [name for name, side in sides.items() if side.has(*OPERATORS)]
+    if len(undone) == 1:
+        found = closed_form(evaluated(sides[undone[0]]), equation.domain(), WORKING_OUT_SECONDS)
+        if found is not None and not found.uses and sp.count_ops(found.line) < 40:
+            return f"The {undone[0]} side works out to {as_typed(found.line)}."
+    return None
 
 
 def _lost(part: sp.Basic, built: sp.Expr) -> Iterator[sp.Expr | None]:

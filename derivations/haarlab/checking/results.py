@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from haarlab.checking.claims import Chain
-from haarlab.checking.proving import ProofLine
+from haarlab.checking.proving import Proof
 from haarlab.checking.search import Search
 from haarlab.proof.status import Status, weakest
 
@@ -19,11 +19,11 @@ class CheckedStep:
     left: str
     right: str
     search: Search
-    proof: tuple[ProofLine, ...] | None
+    proof: Proof | None
 
     @property
     def status(self) -> Status:
-        return Status.SYMBOLIC if self.proof and not self.search.objects else self.search.status
+        return Status.SYMBOLIC if self.proof else self.search.status
 
     @property
     def reason(self) -> str:
@@ -51,12 +51,11 @@ class CheckedStep:
         return [{"method": found.method, "passed": passed, **facts, "points": list(found.points)}]
 
     def as_json(self) -> dict[str, Any]:
-        proof = self.proof if self.status is Status.SYMBOLIC else None
         return {
             "step": self.number,
             **{key: getattr(self, key) for key in ("left", "right", "reason", "witness", "hint")},
             "status": str(self.status),
-            "proof": proof and [{"rule": line.rule, "line": line.text} for line in proof],
+            "proof": self.proof and [{"rule": x.rule, "line": x.text} for x in self.proof],
         }
 
 

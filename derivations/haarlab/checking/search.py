@@ -2,12 +2,13 @@
 
 import time
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 
 import sympy as sp
 
 from haarlab.checking.claims import Equation
-from haarlab.checking.comparison import Comparer, Kind, Outcome, Side
+from haarlab.checking.comparison import DIGITS, Comparer, Kind, Outcome, Side
 from haarlab.checking.hints import hint_for
 from haarlab.checking.points import Point, Region, written
 from haarlab.numeric import Divergent, Estimate, NoValue, Undecided
@@ -15,14 +16,19 @@ from haarlab.numeric.balls import log2, size
 from haarlab.numeric.compiler import Compiler
 from haarlab.proof import Status
 from haarlab.reading import evaluated
+from haarlab.reading.literal import OPERATORS
+from haarlab.reading.sizes import digits_of_constants
 
 #: CPU seconds after which no more points of a kind are begun. Essential points have no such bound.
 FURTHER_SECONDS = 1.5
 REMOTE_SECONDS = 0.25
 HINT_SECONDS = 0.4
 CLOSER_SECONDS = 0.4
-
-_OPERATORS = (sp.Integral, sp.Sum, sp.Product, sp.Derivative, sp.Limit)
+FINE_SECONDS = 8.0
+#: Before the prover is asked: for the first point, the essential ones and further ones.
+BRIEF_FIRST_SECONDS, BRIEF_SECONDS, BRIEF_FURTHER_SECONDS = 1.0, 0.25, 0.01
+MOST_DIGITS = 2000
+MOST_SHOWN_DIGITS = 60
 
 
 @dataclass(frozen=True)
@@ -41,12 +47,18 @@ class Search:
     objects: bool = False
 
 
-def search(equation: Equation, seconds: float) -> Search:
-    """Compare the sides over the domain, for at most about `seconds` of CPU time."""
+def search(equation: Equation, seconds: float, brief: bool = False) -> Search:
+    """Compare the sides over the domain, for at most about `seconds` of CPU time.
+
+    A `brief` search can refute a step or back a proof up. Its agreement alone is worth too little.
+    """
     try:
-        return _Searcher(equation, seconds).run()
+        return _Searcher(equation, seconds).run(brief)
     except Undecided as failure:
         return Search(Status.OPEN, f"Not decided: {failure}.", "none")
+    except (TypeError, ValueError) as refusal:  # How SymPy refuses Max(I, x) or hermite(-1, x).
+        reason = f"Not decided: a part of it cannot be worked with ({str(refusal).strip()})."
+        return Search(Status.OPEN, reason, "none", objects=True)
 
 
 class _Searcher:
@@ -63,35 +75,44 @@ class _Searcher:
             )
         self.outcomes: dict[tuple, Outcome] = {}
         self.failure: Outcome | None = None
-        self.failed_at = 0.0
+        self.hint_until = 0.0
         self.cost = 0.0  # Of the first point that was decided.
 
     @property
     def spent(self) -> float:
         return time.process_time() - self.began
 
-    def run(self) -> Search:
-        essential = list(self.region.essential())
-        self._try(essential, self.seconds, patience=2.0)
-        if not essential:
+    def run(self, brief: bool) -> Search:
+        if self.region.base is None:
             reason = "No point was found that satisfies `where`. The domain may be empty."
             return Search(Status.OPEN, reason, self.method, objects=True)
-        self._try(self.region.further(), min(FURTHER_SECONDS, self.seconds), patience=0.1)
-        self._try(self.region.remote(), REMOTE_SECONDS, patience=0.05)
-        if not self.failure:
+        first = min(self.seconds / 2, BRIEF_FIRST_SECONDS if brief else self.seconds)
+        self._try([self.region.base], self.seconds, patience=first)
+        essential: list[Point] = []
+        if brief:
+            self._try(self.region.essential(), BRIEF_SECONDS, patience=0.05)
+            self._try(self.region.further(), BRIEF_FURTHER_SECONDS, patience=0.01)
+        else:
+            essential = list(self.region.essential())
+            self._try(essential, self.seconds, patience=2.0)
+            self._try(self.region.further(), min(FURTHER_SECONDS, self.seconds), patience=0.1)
+            self._try(self.region.remote(), REMOTE_SECONDS, patience=0.05)
             self._look_closer()
         if self.failure:
             return self._refutation(self.failure)
+        if brief:
+            return self._agreement([] if self._of_kind(Kind.AGREE) else [self.region.base])
         return self._exact_refutation() or self._agreement(essential)
 
     def _try(self, points: Iterable[Point], until: float, patience: float) -> None:
-        """Compare at the points until the time is spent."""
-        for point in points:
+        """Compare at the points until the time is spent. After a failure they serve the hint."""
+        remaining = iter(points)
+        while not self.outcomes or self.spent < (self.hint_until if self.failure else until):
+            if (point := next(remaining, None)) is None:
+                return
             if tuple(point.values()) in self.outcomes:
                 continue
-            if self.spent > until or (self.failure and self.spent > self.failed_at + HINT_SECONDS):
-                return
-            allowed = max(patience, 4 * self.cost) if self.outcomes else self.seconds / 2
+            allowed = max(patience, 4 * self.cost)
             if self.failure:
                 allowed = max(0.05, 2 * self.cost)
             before = self.spent
@@ -104,32 +125,44 @@ class _Searcher:
         if outcome.fails and not self.failure:
             outcome = self.comparer.confirmed(outcome, max(self.seconds - self.spent, 0))
             if outcome.fails:
-                self.failure, self.failed_at = outcome, self.spent
+                self.failure, self.hint_until = outcome, self.spent + HINT_SECONDS
         self.outcomes[tuple(outcome.point.values())] = outcome
 
     def _look_closer(self) -> None:
-        """Many more digits at one point, for an error that is everywhere but very small."""
-        agreeing = self._of_kind(Kind.AGREE)
-        allowed = min(CLOSER_SECONDS, self.seconds - self.spent)
-        ladder = (1000,) if self.comparer.rigorous else (60, 120, 400)
-        until = self.spent + allowed
-        for digits in ladder if agreeing and self.cost < allowed else ():
+        """Many more digits at some points, for an error that is very small."""
+        points = [outcome.point for outcome in self._of_kind(Kind.AGREE)]
+        needed = min(digits_of_constants(self.region.whole) + 10, MOST_DIGITS)
+        if needed > DIGITS + 1:  # A constant such as 1e-80 says how faint an error could be.
+            self._compare_again(points[:12], (needed,), FINE_SECONDS)
+        if self.comparer.rigorous:
+            self._compare_again(points, (1000,), CLOSER_SECONDS)
+        else:
+            self._compare_again(points[:4], (60, 120, 400), CLOSER_SECONDS)
+
+    def _compare_again(self, points: list[Point], ladder: tuple[int, ...], seconds: float) -> None:
+        """Each number of digits is tried at all the points, for as long as that is cheap."""
+        until = min(self.spent + seconds, self.seconds)
+        for digits in ladder:
             began = self.spent
-            outcome = self.comparer.at(agreeing[0].point, until - self.spent, (digits,))
-            if outcome.kind is Kind.DIFFER:
-                self.comparer.ladder = (digits,)
-                self.outcomes.clear()  # What agreed to fewer digits says nothing now.
-                self._record(outcome)
-                self._try(self.region.essential(), self.seconds, patience=0.1)
-            elif outcome.kind is Kind.AGREE:
-                self._record(outcome)
-            if outcome.kind is not Kind.AGREE or self.spent > began + 0.03:
+            for point in points:
+                if self.failure or self.spent + self.cost > until:
+                    return
+                outcome = self.comparer.at(point, until - self.spent, (digits,))
+                if outcome.kind is Kind.AGREE:
+                    self._record(outcome)
+                elif outcome.fails:
+                    self.comparer.ladder = (digits,)
+                    self.outcomes.clear()  # What agreed to fewer digits says nothing now.
+                    self._record(outcome)
+                    self._try(self.region.essential(), 0, patience=0.1)
+                    return
+            if self.spent > began + seconds / 4:
                 return
 
     def _exact_refutation(self) -> Search | None:
         """A difference such as 10^-5000 is beyond the balls, and plain to exact arithmetic."""
         agreeing = self._of_kind(Kind.AGREE)
-        if not agreeing or self.region.whole.has(*_OPERATORS, sp.Piecewise):
+        if not agreeing or self.region.whole.has(*OPERATORS, sp.Piecewise):
             return None
         point = agreeing[0].point
         difference = evaluated(self.equation.left) - evaluated(self.equation.right)
@@ -153,7 +186,9 @@ class _Searcher:
                 how = "two computations with different nodes agree on that"
             reason = f"The sides differ{_at(failure.point)}: {how}."
         seconds = min(HINT_SECONDS, self.seconds - self.spent)
-        hint = hint_for(self.comparer, self.region, list(self.outcomes.values()), seconds)
+        hint = None
+        with suppress(TypeError, ValueError):  # SymPy's refusal must not cost the verdict.
+            hint = hint_for(self.comparer, self.region, list(self.outcomes.values()), seconds)
         return Search(Status.REFUTED, reason, self.method, _witness(failure), hint, objects=True)
 
     def _gap(self, essential: list[Point], agreeing: list[Point]) -> str | None:
@@ -234,14 +269,17 @@ def _at(point: Point) -> str:
 def _witness(outcome: Outcome) -> dict[str, str]:
     """The point and both values, with enough digits to show where they part."""
     left, right, digits = outcome.left, outcome.right, 15
+    apart = {}
     if isinstance(left, Estimate) and isinstance(right, Estimate):
         gap = size(left.ball.mid() - right.ball.mid())
         if gap > 0 and not left.ball.contains(0):
             digits = max(digits, int(0.302 * (log2(size(left.ball)) - log2(gap))) + 4)
+        if digits > MOST_SHOWN_DIGITS:
+            digits, apart = 15, {"left - right": Estimate(left.ball - right.ball, False).text(6)}
     point = {
         f"{n} " if n in ("left", "right") else n: v for n, v in _written(outcome.point).items()
     }
-    return point | {"left": _shown(left, digits), "right": _shown(right, digits)}
+    return point | {"left": _shown(left, digits), "right": _shown(right, digits)} | apart
 
 
 def _shown(side: Side, digits: int) -> str:

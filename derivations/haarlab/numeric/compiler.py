@@ -41,6 +41,9 @@ class Compiler:
         if part.is_Number:
             exact = fmpq(*map(int, sp.Rational(part).as_numer_denom()))
             return Constant(part, lambda: acb(exact))
+        if isinstance(part, sp.Function) and part.args in ((sp.oo,), (-sp.oo,)):
+            limit = evaluated(part)  # As of erf(oo). sin(oo) gives an interval.
+            return self(limit if limit.is_number and limit.is_finite and limit != part else sp.nan)
         if (node := self._reciprocal(part)) is not None:
             return node
         match part:
@@ -55,6 +58,9 @@ class Compiler:
             case sp.hyper():
                 parts = [self(piece) for piece in (*part.ap, *part.bq, part.argument)]
                 return Call(part, hypergeometric(len(part.ap)), parts)
+            case sp.frac():
+                whole = literal(sp.floor, *part.args)
+                return Call(part, FUNCTIONS[sp.frac], [self(part.args[0]), self(whole)])
             case log_chi_mgf():
                 return self(_chi_definition(*part.args))
         if part.func not in FUNCTIONS:

@@ -10,12 +10,13 @@ from typing import Any
 
 import mpmath
 import sympy as sp
-from flint import acb, arb, ctx, fmpq
+from flint import acb, ctx, fmpq
 
 from haarlab.numeric.compiler import Compiler
 from haarlab.numeric.failures import OutOfTime, Undecided, Undefined
 from haarlab.numeric.nodes import Call, Cases, Node, Scope
 from haarlab.numeric.places import GUARD_BITS
+from haarlab.reading.literal import evaluated
 from haarlab_numerics.ball.precision import turn
 
 # Where one of these has no finite ball at any precision, it has a pole. Elsewhere Arb may
@@ -133,14 +134,30 @@ def _exact(number: Any) -> fmpq:
     return fmpq(*Fraction(number).as_integer_ratio())
 
 
+def _at_pole(node: Node, scope: Scope) -> bool:
+    """No ball tells 1 - tanh(10^5) from 0, so with large numbers exact arithmetic must see it."""
+    if _is_below(50, node, scope):
+        return True
+    point = {symbol: sp.Rational(str(scope.values[symbol])) for symbol in node.free}
+    moderate = node.rigorous and all(abs(part.value(scope)) < 1e30 for part in node.parts)
+    return moderate and evaluated(node.expression.subs(point)).has(sp.zoo, sp.nan, sp.oo, -sp.oo)
+
+
+def _is_below(bound: int, node: Node, scope: Scope) -> bool:
+    return all(abs(p.value(scope)) < bound and _is_below(bound, p, scope) for p in node.used(scope))
+
+
 def _diagnosis(node: Node, scope: Scope) -> Undefined | Undecided:
     """Name the innermost part that has no finite value."""
     parts = list(node.used(scope))
     for part in parts:
         if not part.value(scope).is_finite():
             return _diagnosis(part, scope)
-    moderate = all(abs(part.value(scope)) < arb(10) ** 30 for part in parts)
-    if isinstance(node, Call) and isinstance(node.expression, _WITH_POLES) and moderate:
+    if (
+        isinstance(node, Call)
+        and isinstance(node.expression, _WITH_POLES)
+        and _at_pole(node, scope)
+    ):
         return Undefined(f"{node.expression} is undefined")
     if isinstance(node, Cases) and not parts:
         return Undefined(f"no case of {node.expression} applies")

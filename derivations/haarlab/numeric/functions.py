@@ -103,7 +103,7 @@ QUICK: dict[Any, Callable[..., acb]] = {
     sp.conjugate: acb.conjugate,
     sp.floor: _on_reals(arb.floor),
     sp.ceiling: _on_reals(arb.ceil),
-    sp.frac: _on_reals(lambda x: x - x.floor()),
+    sp.frac: operator.sub,  # The compiler passes x and floor(x).
     sp.Heaviside: _heaviside,
     sp.Max: _on_reals(lambda *values: reduce(arb.max, values)),
     sp.Min: _on_reals(lambda *values: reduce(arb.min, values)),

@@ -18,7 +18,7 @@ from haarlab.numeric.places import GUARD_BITS, Place, Sampler
 from haarlab.numeric.quadrature import MAX_CELLS, integrate
 from haarlab.numeric.rules import GaussLegendre
 from haarlab.numeric.waves import Tail, Wave, Window, agreed, waves_of
-from haarlab.reading.literal import evaluated, literal, printable
+from haarlab.reading.literal import as_typed, evaluated, literal
 
 MAX_DEGREE = 100
 
@@ -40,7 +40,7 @@ class OverRange(Node):
 
     @cached_property
     def name(self) -> str:
-        return str(printable(evaluated(self.expression))).replace("**", "^")
+        return as_typed(evaluated(self.expression))
 
     @cached_property
     def landmarks(self) -> Landmarks:

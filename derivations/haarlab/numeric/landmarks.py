@@ -22,19 +22,20 @@ MAX_STEPS = 600
 
 _MILD_POWERS = (sp.S.Half, *range(-8, 9))
 _OUTWARDS = [2.0**k for k in (-60, -40, -25, -15, -10, *range(-7, 13), 15, 20, 25, 30, 40, 60, 90)]
+_FAR_OUT = [arb((1, sign * k)) for k in (130, 200, 300, 450, 700, 1000, 1500) for sign in (-1, 1)]
 _INWARDS = [2.0**-k for k in (60, 40, 25, 15, 10, 7)] + [(k + 0.37) / 41 for k in range(20)]
 
 
 class Landmarks:
     """The zeros, in one variable, of the telling parts of an expression.
 
-    With `quick`, parts that hold special functions are not searched.
+    With `quick`, parts that hold special functions are not searched, and the others much farther.
     """
 
     def __init__(
         self, expression: sp.Basic, variable: sp.Symbol, compile: Compile, quick: bool = False
     ) -> None:
-        self.variable = variable
+        self.variable, self.quick = variable, quick
         self.polynomials: list[list[Node]] = []
         self.others: list[Node] = []
         known = expression.free_symbols
@@ -54,6 +55,8 @@ class Landmarks:
         found = [root for nodes in self.polynomials for root in _roots(nodes, scope)]
         endless = not (lower.finite and upper.finite)
         grid = _grid(lower, upper) if self.others else []
+        if self.quick and not (lower.finite or upper.finite):
+            grid += [side * distance for distance in _FAR_OUT for side in (-1, 1)]
         for node in self.others:
             if not (endless and _is_periodic(node.expression, self.variable)):
                 # Two zeros may hide between grid points, but then an extremum parts them.
@@ -67,6 +70,7 @@ class Landmarks:
         return distinct
 
     def _crossings(self, node: Node, scope: Scope, grid: list[arb]) -> Iterator[Place]:
+        scope.check_time()
         function = node.function_of(self.variable, scope)
         last, last_sign = arb(0), 0
         for x in grid:
@@ -92,7 +96,8 @@ class Landmarks:
                 elif abs(x - q) < abs(q) * grain and abs(q - p) < abs(q) / 10**6:
                     break
                 elif not (a < x < b and abs(x - q) < steps[-2] / 2):
-                    x = ((a + b) / 2).mid()
+                    wide = a * b > 0 and not 1e-3 < a / b < 1e3
+                    x = (sign(a) * (a * b).sqrt() if wide else (a + b) / 2).mid()
                 fx = function(acb(x)).real
                 if not sign(fx) or b - a < abs(x) * grain:
                     break
@@ -194,10 +199,8 @@ def _multiplied_out(product: sp.Mul, x: sp.Symbol) -> Iterator[sp.Expr]:
     for factor in factors if len(factors) > 1 else ():
         others = [other for other in factors if other is not factor]
         for term in factor.args if factor.is_Add else ():
-            powers = (p for p in term.atoms(sp.Pow) if p.has(x) and p.exp not in _MILD_POWERS)
-            if any(e.has(x) for e in term.atoms(sp.exp, sp.cosh, sp.sinh)) or any(
-                True for _ in powers
-            ):
+            powers = (p for p in term.atoms(sp.Pow) if p.exp not in _MILD_POWERS)
+            if any(p.has(x) for p in (*powers, *term.atoms(sp.exp, sp.cosh, sp.sinh))):
                 yield sp.Mul(term, *others, evaluate=False)
 
 
@@ -219,7 +222,10 @@ def _telling(part: sp.Basic) -> list[sp.Expr]:
     if isinstance(part, sp.cot | sp.csc):
         return [sp.sin(arguments[0], evaluate=False)]
     if isinstance(part, sp.floor | sp.ceiling | sp.frac):
-        return [sp.sin(sp.pi * evaluated(arguments[0]), evaluate=False)]
+        stairs = evaluated(arguments[0])  # The first steps are found however far out they are.
+        return [sp.sin(sp.pi * stairs, evaluate=False), stairs - 1, stairs + 1]
+    if isinstance(part, sp.binomial):
+        return [*arguments, evaluated(arguments[0]) - 2 * evaluated(arguments[1])]
     if isinstance(part, sp.asin | sp.acos | sp.atanh | sp.acosh):
         return [evaluated(arguments[0]) + shift for shift in (-1, 1)]
     if isinstance(part, sp.Function) and not isinstance(part, sp.sin | sp.cos | sp.Piecewise):

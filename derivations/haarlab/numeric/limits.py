@@ -10,6 +10,7 @@ from haarlab.numeric.balls import log2, size, widened
 from haarlab.numeric.failures import Divergent, Undecided, Undefined
 from haarlab.numeric.functions import ZERO
 from haarlab.numeric.nodes import Compile, Node, Scope
+from haarlab.reading.sizes import digits_of_constants
 
 MAX_ORDER = 50
 ACCURACY = 4
@@ -35,6 +36,7 @@ class Derivative(Node):
         super().__init__(expression, [compile(part) for part in (body, order, self.variable)])
 
     def value(self, scope: Scope) -> acb:
+        scope.check_time()
         body, count, variable = self.parts
         whole = count.value(scope).real.unique_fmpz()
         if whole is None or not 0 <= whole <= MAX_ORDER:
@@ -72,10 +74,11 @@ class Limit(Node):
         self.sides = [sign for sign, mark in ((1, "+"), (-1, "-")) if mark in str(side)]
         super().__init__(expression, [compile(body), compile(target)])
         self.free = (self.parts[0].free - {self.variable}) | self.parts[1].free
+        self.scale_bits = 4 * digits_of_constants(expression)
 
     def value(self, scope: Scope) -> acb:
         body, target = self.parts
-        nearness = scope.bits * (5 if scope.second_opinion else 4)
+        nearness = scope.bits * (5 if scope.second_opinion else 4) + self.scale_bits
         with ctx.workprec(ctx.prec + 12 * nearness):
             point = target.value(scope).real
             # The odd factors keep a periodic function from showing the same value each time.
@@ -88,6 +91,8 @@ class Limit(Node):
         if abs(later[-1]) > 2**nearness * (abs(first) + 1):
             raise Divergent(f"{self.expression} diverges", int(float(later[-1].real.mid().sgn())))
         error = max(size(value - first) for value in later)
-        if not error < scope.tolerance * (1 + size(first)):
+        # A small drift that does not slow down, as in 1e-300 log(x), may add up to anything.
+        drifts = abs(later[-1] - later[-1 - len(self.sides)]) > error / 8
+        if drifts or not error < scope.tolerance * (1 + size(first)):
             raise Undecided(f"{self.expression} does not settle")
         return widened(later[-1], 2 * error)

@@ -4,7 +4,7 @@ import math
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 import sympy as sp
@@ -12,6 +12,7 @@ from flint import acb, arb, fmpq
 
 from haarlab.numeric.failures import OutOfTime
 from haarlab.numeric.functions import NAN, QUICK, RECIPROCALS
+from haarlab.reading.literal import evaluated
 
 Function = Callable[[acb], acb]
 Compile = Callable[[sp.Basic], "Node"]
@@ -141,9 +142,14 @@ class Call(Node):
 class Jump(Call):
     """A step function. A ball around 3/3 straddles the step, so exact arithmetic decides there."""
 
+    @cached_property
+    def _keeps_rationals(self) -> bool:
+        inner = self.expression.args[0].atoms(sp.Function, sp.Integral, sp.Sum)
+        return all(isinstance(part, sp.floor | sp.ceiling | sp.frac | sp.Abs) for part in inner)
+
     def value(self, scope: Scope) -> acb:
         value = super().value(scope)
-        if value.is_exact() or self.expression.args[0].has(sp.Function, sp.Integral, sp.Sum):
+        if value.is_exact() or not self._keeps_rationals:
             return value
         exact = {}
         for symbol in self.free:
@@ -153,7 +159,7 @@ class Jump(Call):
             exact[symbol] = sp.Rational(
                 str(given if isinstance(given, fmpq) else given.real.fmpz())
             )
-        argument = self.expression.args[0].subs(exact)
+        argument = evaluated(self.expression.args[0].xreplace(exact))
         if not argument.is_Rational:
             return value
         result = self.expression.func(argument, *self.expression.args[1:])

@@ -8,7 +8,7 @@ from flint import acb, arb, ctx
 
 from haarlab.numeric.balls import size, widened
 from haarlab.numeric.extrapolation import extrapolated_sum
-from haarlab.numeric.failures import Divergent, Undecided
+from haarlab.numeric.failures import Divergent, Undecided, Undefined
 from haarlab.numeric.functions import ONE, ZERO
 from haarlab.numeric.integrals import OverRange
 from haarlab.numeric.nodes import Scope
@@ -36,17 +36,26 @@ def _indices(first: int, stop: int, scope: Scope) -> Iterator[int]:
         yield index
 
 
-class Product(OverRange):
-    """With reversed limits it is a reciprocal, as in SymPy."""
+def _finite(lower: Place, upper: Place, scope: Scope) -> tuple[Iterator[acb], bool]:
+    """The indices, and whether the limits are reversed. If so, those of the gap between them."""
+    first, stop = _whole(lower), _whole(upper) + 1
+    return map(acb, _indices(min(first, stop), max(first, stop), scope)), first > stop
 
+
+def _reversed(node: OverRange) -> Undefined:
+    # Papers take it to be empty. SymPy takes the gap between the limits, inverted.
+    return Undefined(f"{node.name} has reversed limits, on which conventions differ")
+
+
+class Product(OverRange):
     def _between(self, scope: Scope, lower: Place, upper: Place) -> acb:
         if not (lower.finite and upper.finite):
             return self._by_logarithms(scope)
-        first, stop = _whole(lower), _whole(upper) + 1
-        factor = self.body.function_of(self.variable, scope)
-        indices = _indices(min(first, stop), max(first, stop), scope)
-        product = math.prod((factor(acb(n)) for n in indices), start=ONE)
-        return product if first <= stop else 1 / product
+        indices, is_reversed = _finite(lower, upper, scope)
+        product = math.prod(map(self.body.function_of(self.variable, scope), indices), start=ONE)
+        if is_reversed and product != ONE:
+            raise _reversed(self)
+        return product
 
     def _by_logarithms(self, scope: Scope) -> acb:
         body, limits = self.expression.args
@@ -61,15 +70,13 @@ class Product(OverRange):
 
 
 class Sum(OverRange):
-    """With reversed limits it is minus the sum over the gap, as in SymPy."""
-
     def _between(self, scope: Scope, lower: Place, upper: Place) -> acb:
         if lower.finite and upper.finite:
-            first, stop = _whole(lower), _whole(upper) + 1
-            term = self.body.function_of(self.variable, scope)
-            indices = _indices(min(first, stop), max(first, stop), scope)
-            total = sum((term(acb(n)) for n in indices), ZERO)
-            return total if first <= stop else -total
+            indices, is_reversed = _finite(lower, upper, scope)
+            total = sum(map(self.body.function_of(self.variable, scope), indices), ZERO)
+            if is_reversed and not (total.is_finite() and total.contains(0)):
+                raise _reversed(self)
+            return total
         if not lower.near < upper.near:
             raise Undecided("its infinite limits are reversed")
         if lower.finite:

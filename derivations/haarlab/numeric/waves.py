@@ -66,11 +66,18 @@ def _split(part: sp.Expr, x: sp.Symbol) -> Terms:
     if part.is_Pow and part.exp.is_Integer and 0 < part.exp <= 16:
         pieces = [pieces[0]] * int(part.exp)
     elif not part.is_Mul:
-        raise _NotWaves
+        if _surely_oscillates(part, x):
+            raise _NotWaves
+        return {sp.S.Zero: part}  # As log(q^x) is, unless q < 0. Then two windows disagree.
     product: Terms = {sp.S.Zero: sp.S.One}
     for piece in pieces:
         product = _gathered([(p + q, s * t) for p, s in product.items() for q, t in piece.items()])
     return product
+
+
+def _surely_oscillates(part: sp.Expr, x: sp.Symbol) -> bool:
+    powers = (power for power in part.atoms(sp.Pow) if power.base.is_negative)
+    return part.has(sp.I) or any(w.has(x) for w in (*part.atoms(*_OSCILLATING), *powers))
 
 
 def _gathered(pairs: list[tuple[sp.Expr, sp.Expr]]) -> Terms:

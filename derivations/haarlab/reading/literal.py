@@ -11,6 +11,8 @@ from sympy.core.function import Application
 
 _SIMPLIFYING = (Application, sp.Add, sp.Mul, sp.Pow, sp.Rel)
 _BINDING = (sp.Integral, sp.Sum, sp.Product, sp.Derivative)
+#: What a closed form is without.
+OPERATORS = (*_BINDING, sp.Limit)
 
 
 def literal(head: Any, *arguments: Any) -> Any:
@@ -36,13 +38,21 @@ def evaluated(expression: sp.Basic) -> sp.Basic:
 
 
 def printable(expression: sp.Basic) -> Any:
-    """For display only: a number of over 1,000 digits, which Python may not print, is rounded."""
-    if expression.is_Rational and max(abs(expression.p), expression.q) > 10**1000:
-        return expression.evalf(15)
+    """For display only: 1e-60 loses its zeros, and a number of over 1,000 digits is rounded."""
+    if expression.is_Rational:
+        longest = max(abs(expression.p), expression.q)
+        short = longest % 10**16 == 0 and longest < 10**1000 and len(str(longest).strip("0")) < 9
+        if short or longest > 10**1000:
+            return expression.evalf(15)
     if not expression.args:
         return expression
     parts = tuple(map(printable, expression.args))
     return expression if parts == expression.args else literal(expression.func, *parts)
+
+
+def as_typed(expression: sp.Basic) -> str:
+    """In the spelling of a claims file, so that it can be pasted into one."""
+    return str(printable(expression)).replace("**", "^")
 
 
 def packed(expression: sp.Basic) -> Any:

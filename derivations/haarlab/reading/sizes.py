@@ -1,6 +1,7 @@
 """Refuse numbers too large to work with, before anything tries to compute them."""
 
 import math
+from contextlib import suppress
 from dataclasses import dataclass
 
 import sympy as sp
@@ -53,6 +54,17 @@ def size_of(expression: sp.Basic, known: dict[sp.Basic, Size]) -> Size:
     if expression not in known:
         known[expression] = _size(expression, [size_of(part, known) for part in expression.args])
     return known[expression]
+
+
+def digits_of_constants(expression: sp.Basic) -> int:
+    """How many digits it takes to see its longest, largest or smallest constant beside 1."""
+    known: dict[sp.Basic, Size] = {}
+    with suppress(TooLarge):  # Only text is held to the limits, and SymPy objects are not.
+        size_of(expression, known)
+    lengths = [size.digits for part, size in known.items() if part.is_Rational]
+    values = [size.value for size in known.values() if size.value is not None]
+    scales = [_digits(v) + _digits(1 / v) for v in values if not v.contains(0)]
+    return math.ceil(min(max([0, *lengths, *scales]), MAX_DIGITS))
 
 
 def _size(expression: sp.Basic, parts: list[Size]) -> Size:
