@@ -3,13 +3,14 @@
 import statistics
 import time
 from collections import Counter
+from functools import cache, partial
 from pathlib import Path
 
 import sympy as sp
 from sympy.core.cache import clear_cache
 
 from haarlab.checking.claims import Chain, read_claims
-from haarlab.checking.proving import attempt_proof
+from haarlab.checking.judge import first_attempt
 from haarlab.checking.search import search
 from haarlab.proof.functions import hyp1f1, hyp2f1
 from haarlab.proof.status import Status, weakest
@@ -17,18 +18,19 @@ from haarlab.reading import evaluated
 from haarlab.workers import Unfinished, run_limited
 
 FOLDER = Path(__file__).parents[1] / "tests" / "data" / "claims"
-STRIDE = 8  # Every eighth pair, so that the run takes under a minute.
-SYMPY_SECONDS = 3
+STRIDE = 12  # Every twelfth pair, so that the run takes under a minute.
+SYMPY_SECONDS = 2
 COLUMNS = ("symbolic", "numeric", "refuted", "undecided", "wrong")
+
+claims_of = cache(read_claims)
 
 
 def by_haarlab(chain: Chain) -> str:
     """What `judge` does, in one process, so that its CPU time can be read."""
     statuses = []
     for equation in chain.equations():
-        found = search(equation, 12)
-        proved = not found.objects and attempt_proof(equation)
-        statuses.append(Status.SYMBOLIC if proved else found.status)
+        found, proof = first_attempt(equation, 6) or (search(equation, 12), None)
+        statuses.append(Status.SYMBOLIC if proof else found.status)
     return str(weakest(statuses)).replace("open", "undecided")
 
 
@@ -46,9 +48,8 @@ def by_sympy(chain: Chain) -> str:
     return "refuted" if False in verdicts else "undecided" if None in verdicts else "symbolic"
 
 
-def timed(job: tuple[str, str, int]) -> tuple[str, float]:
-    tool, file, index = job
-    chain = read_claims(file)[index]
+def timed(tool: str, place: tuple[Path, int]) -> tuple[str, float]:
+    chain = claims_of(place[0])[place[1]]  # Sent as it is, a chain would be simplified.
     clear_cache()
     began = time.process_time()
     verdict = (by_haarlab if tool == "haarlab" else by_sympy)(chain)
@@ -60,11 +61,11 @@ def main() -> None:
     print("|---" * (len(COLUMNS) + 4) + "|")
     for truth in ("true", "false"):
         files = sorted(FOLDER.glob(f"*_{truth}.toml"))
-        places = [(str(f), i) for f in files for i in range(len(read_claims(f)))][::STRIDE]
+        places = [(file, i) for file in files for i in range(len(claims_of(file)))][::STRIDE]
         for tool, limit in (("haarlab", 30), ("SymPy", SYMPY_SECONDS)):
             counts: Counter[str] = Counter()
             times = []
-            for _, result in run_limited(timed, [(tool, *p) for p in places], seconds=limit):
+            for _, result in run_limited(partial(timed, tool), places, seconds=limit):
                 verdict, seconds = (
                     ("undecided", limit) if isinstance(result, Unfinished) else result
                 )

@@ -176,3 +176,8 @@ def test_exit_statuses(tmp_path, text, exit_code, words):
     run = CliRunner().invoke(main, ["check", str(tmp_path / "claims.toml")])
     assert run.exit_code == exit_code
     assert words in run.output
+
+
+def test_a_missing_function_is_written_out_and_not_swapped_for_another():
+    with pytest.raises(InputError, match=r"Write it out: log\(x, 10\)"):
+        equation("log10(x)", "1")

@@ -11,7 +11,7 @@ from haarlab.proof.status import Status, weakest
 FOLDER = Path(__file__).parents[1] / "data" / "claims"
 # Every hard case, and a share of the routine ones. Multiple integrals take seconds each.
 STRIDES = {"hard_integrals": 1, "domains": 1, "basic": 2, "functions": 3, "sums": 3}
-STRIDES |= {"integrals": 4, "later": 6, "distributions": 5}
+STRIDES |= {"integrals": 4, "later": 6, "distributions": 5, "tails": 4}
 
 
 def cases(truth):

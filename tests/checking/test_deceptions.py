@@ -36,6 +36,7 @@ def found(left, right, *where):
         ("Integral(exp(-t) + 1e-50/(t*log(t)), (t, 2, oo))", "exp(-2)"),
         ("Sum(2^(-k) + binomial(20000, k)/2^20000, (k, 1, oo))", "1"),
         ("Limit(exp(-t/10^200), t, oo)", "1"),
+        ("Derivative(sin(pi*n), n)", "0"),
     ],
 )
 def test_what_fails_faintly_or_far_away_is_refuted(left, right):
@@ -47,6 +48,7 @@ def test_what_fails_faintly_or_far_away_is_refuted(left, right):
     [
         ("1/(1 - tanh(x))", "(exp(2*x) + 1)/2", []),
         ("log(1 - erf(x))", "log(erfc(x))", []),
+        ("Derivative(sin(pi*n), n)", "pi*(-1)^n", []),
         ("erf(oo) + exp(-oo)", "1", []),
         ("Sum(binomial(n, k)*k*(k - 1)*(k - 2), (k, 3, n))", "n*(n - 1)*(n - 2)*2^(n - 3)", []),
         ("Sum((1 - p)^k*log((1 - p)^k), (k, 0, oo))", "(1 - p)*log(1 - p)/p^2", ["p < 1"]),
@@ -65,6 +67,7 @@ def test_true_claims_that_look_undefined_or_divergent_agree(left, right, where):
         ("Sum(1, (k, 3, n))", "n - 2"),
         ("Product(2, (k, 3, n))", "2^(n - 2)"),
         ("Sum(ceiling(k/2)*(1 - 1e-9)^k, (k, 0, oo))", "oo"),
+        ("Sum(ceiling(k/2)*(1 - 1e-70)^k/k^2, (k, 1, oo))", "oo"),
         ("1/(x - 1000)", "1/(x - 1000)"),
     ],
 )
@@ -84,6 +87,10 @@ def test_exotic_input_gets_a_verdict_and_a_page(text):
     assert not result
     assert "crashed" not in repr(result)
     assert "<math" in result._repr_html_()
+
+
+def test_what_sympy_cancels_is_not_worked_out():
+    assert check("0*Integral(1/t, (t, 0, 1))", "1").hint is None
 
 
 def test_the_repair_may_be_the_closed_form():

@@ -57,7 +57,7 @@ def claim_text(claim: "CheckedClaim", proofs: bool = False) -> str:
         if step.status in (Status.REFUTED, Status.OPEN):
             lines += [f"    {step.left}", f"  = {step.right}"]
         lines += _findings(step)
-        if proofs and step.status is Status.SYMBOLIC:
+        if proofs:
             lines += [f"  {line.rule}: {line.text}" for line in step.proof or ()]
     title = f"{claim.status:<{len(_INDENT)}}{claim.name}"
     if claim.status is Status.REFUTED and len(claim.steps) > 1:

@@ -52,7 +52,8 @@ def _misfit(region: Region, outcomes: list[Outcome]) -> str | None:
     candidates = _candidates(region)
     left, right = evaluated(region.equation.left), evaluated(region.equation.right)
     # To swap one whole side for the other is no repair.
-    vacuous = (left / right, left - right) if left.has(sp.Function) and right != 0 else ()
+    both = sp.count_ops(left) + sp.count_ops(right)
+    vacuous = [swap for swap in (left / right, left - right) if sp.count_ops(swap) > both > 1]
     if (factor := _fitted(ratios, candidates, region)) not in (None, 0, *vacuous):
         return f"It is off by the factor {as_typed(factor)}: multiply the right side by that."
     gaps = [(point, a - b) for point, a, b in pairs]

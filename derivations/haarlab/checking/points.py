@@ -10,10 +10,11 @@ from functools import cache, cached_property
 from itertools import chain, combinations, pairwise, product
 
 import sympy as sp
-from flint import arb, fmpq
+from flint import arb
 
 from haarlab.checking.claims import Equation
 from haarlab.numeric import NoValue
+from haarlab.numeric.balls import fraction
 from haarlab.numeric.compiler import Compiler
 from haarlab.numeric.evaluation import precision
 from haarlab.numeric.functions import QUICK
@@ -221,7 +222,7 @@ class Region:
 
 
 def _scope(point: Point) -> Scope:
-    return Scope({s: fmpq(v.numerator, v.denominator) for s, v in point.items()}, 40)
+    return Scope({s: fraction(v) for s, v in point.items()}, 40)
 
 
 def _signs(symbol: sp.Symbol) -> list[int]:

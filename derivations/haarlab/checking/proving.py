@@ -7,7 +7,7 @@ from typing import Any
 import sympy as sp
 
 from haarlab.checking.claims import Equation
-from haarlab.proof import Status
+from haarlab.proof import Domain, Status
 from haarlab.proof.rule import require_defined
 from haarlab.prover import closed_form, prove
 from haarlab.reading import evaluated
@@ -41,13 +41,10 @@ Proof = tuple[ProofLine, ...]
 def attempt_proof(equation: Equation) -> Proof | None:
     """The lines of a derivation that the kernel accepts, or None."""
     domain = equation.domain()
-    sides = evaluated(equation.left), evaluated(equation.right)
-    # The prover sees the sides as SymPy builds them. What SymPy cancelled must have had a value.
-    for written, built in zip((equation.left, equation.right), sides, strict=True):
-        for lost in _lost(written, built):
-            if lost is None or not all(c.holds for c in require_defined(lost, domain.facts)):
-                return None
-    derivation = prove(*sides, domain)
+    sides = equation.left, equation.right
+    if not all(_is_faithful(side, domain) for side in sides):
+        return None
+    derivation = prove(evaluated(sides[0]), evaluated(sides[1]), domain)
     if derivation is None or derivation.status is not Status.SYMBOLIC or derivation.uses:
         return None
     return tuple(ProofLine(step.rule, packed(step.line)) for step in derivation.steps)
@@ -57,11 +54,21 @@ def worked_out(equation: Equation) -> str | None:
     """A hint: the closed form of the one side that has an integral, a sum or a derivative."""
     sides = {"left": equation.left, "right": equation.right}
     undone = [name for name, side in sides.items() if side.has(*OPERATORS)]
-    if len(undone) == 1:
+    if len(undone) == 1 and _is_faithful(sides[undone[0]], equation.domain()):
         found = closed_form(evaluated(sides[undone[0]]), equation.domain(), WORKING_OUT_SECONDS)
         if found is not None and not found.uses and sp.count_ops(found.line) < 40:
             return f"The {undone[0]} side works out to {as_typed(found.line)}."
     return None
+
+
+def _is_faithful(side: sp.Expr, domain: Domain) -> bool:
+    """The prover sees a side as SymPy builds it. What SymPy cancelled must have had a value."""
+    if any(x.is_integer for part in side.atoms(sp.Derivative) for x, _ in part.args[1:]):
+        return False  # SymPy makes sin(pi n) into 0, whose derivative is another.
+    return all(
+        lost is not None and all(c.holds for c in require_defined(lost, domain.facts))
+        for lost in _lost(side, evaluated(side))
+    )
 
 
 def _lost(part: sp.Basic, built: sp.Expr) -> Iterator[sp.Expr | None]:

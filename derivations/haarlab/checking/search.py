@@ -8,11 +8,11 @@ from dataclasses import dataclass
 import sympy as sp
 
 from haarlab.checking.claims import Equation
-from haarlab.checking.comparison import DIGITS, Comparer, Kind, Outcome, Side
+from haarlab.checking.comparison import DIGITS, Comparer, Kind, Outcome
 from haarlab.checking.hints import hint_for
-from haarlab.checking.points import Point, Region, written
-from haarlab.numeric import Divergent, Estimate, NoValue, Undecided
-from haarlab.numeric.balls import log2, size
+from haarlab.checking.points import Point, Region
+from haarlab.checking.wording import at_point, cause, trouble, witness_of, written_point
+from haarlab.numeric import Estimate, Undecided
 from haarlab.numeric.compiler import Compiler
 from haarlab.proof import Status
 from haarlab.reading import evaluated
@@ -28,7 +28,6 @@ FINE_SECONDS = 8.0
 #: Before the prover is asked: for the first point, the essential ones and further ones.
 BRIEF_FIRST_SECONDS, BRIEF_SECONDS, BRIEF_FURTHER_SECONDS = 1.0, 0.25, 0.01
 MOST_DIGITS = 2000
-MOST_SHOWN_DIGITS = 60
 
 
 @dataclass(frozen=True)
@@ -137,7 +136,7 @@ class _Searcher:
         if self.comparer.rigorous:
             self._compare_again(points, (1000,), CLOSER_SECONDS)
         else:
-            self._compare_again(points[:4], (60, 120, 400), CLOSER_SECONDS)
+            self._compare_again(points[:4], (60, 200, 400), CLOSER_SECONDS)
 
     def _compare_again(self, points: list[Point], ladder: tuple[int, ...], seconds: float) -> None:
         """Each number of digits is tried at all the points, for as long as that is cheap."""
@@ -170,8 +169,8 @@ class _Searcher:
         if not gap.is_Rational or gap == 0:
             return None
         shown = sp.Float(gap, 6)
-        reason = f"The sides differ by {shown!s}{_at(point)}, in exact arithmetic."
-        witness = _witness(agreeing[0]) | {"left - right": str(shown)}
+        reason = f"The sides differ by {shown!s}{at_point(point)}, in exact arithmetic."
+        witness = witness_of(agreeing[0]) | {"left - right": str(shown)}
         return Search(Status.REFUTED, reason, "exact", witness, objects=True)
 
     def _of_kind(self, kind: Kind) -> list[Outcome]:
@@ -179,17 +178,17 @@ class _Searcher:
 
     def _refutation(self, failure: Outcome) -> Search:
         if failure.kind is Kind.DIVERGE:
-            reason = f"{_trouble(failure)}."
+            reason = f"{trouble(failure)}."
         else:
             how = "their enclosures are disjoint"
             if not self.comparer.rigorous:
                 how = "two computations with different nodes agree on that"
-            reason = f"The sides differ{_at(failure.point)}: {how}."
+            reason = f"The sides differ{at_point(failure.point)}: {how}."
         seconds = min(HINT_SECONDS, self.seconds - self.spent)
         hint = None
         with suppress(TypeError, ValueError):  # SymPy's refusal must not cost the verdict.
             hint = hint_for(self.comparer, self.region, list(self.outcomes.values()), seconds)
-        return Search(Status.REFUTED, reason, self.method, _witness(failure), hint, objects=True)
+        return Search(Status.REFUTED, reason, self.method, witness_of(failure), hint, objects=True)
 
     def _gap(self, essential: list[Point], agreeing: list[Point]) -> str | None:
         """Why agreement is not enough: undecided points are many, or fill a part of the domain."""
@@ -198,7 +197,7 @@ class _Searcher:
         too_many = 3 * len(unknown) > len(tried) - tried.count(None)
         for outcome in unknown:
             if too_many or not self.region.is_covered(outcome.point, agreeing):
-                return f"Not decided{_at(outcome.point)}: {_cause(outcome)}."
+                return f"Not decided{at_point(outcome.point)}: {cause(outcome)}."
         untried = [point for point, outcome in zip(essential, tried, strict=True) if not outcome]
         covered = all(self.region.is_covered(point, agreeing) for point in untried)
         if untried and (len(agreeing) < 4 or not covered):
@@ -209,14 +208,12 @@ class _Searcher:
         agreeing = self._of_kind(Kind.AGREE)
         if meaningless := self._of_kind(Kind.MEANINGLESS):
             hint = "The sides agree at other points: exclude this one with `where`."
-            reason = f"{_trouble(meaningless[0])}."
+            reason = f"{trouble(meaningless[0])}."
             return Search(
                 Status.OPEN, reason, self.method, None, hint * bool(agreeing) or None, objects=True
             )
         if doubtful := self._of_kind(Kind.DOUBTFUL):
-            reason = (
-                f"The sides seem to differ{_at(doubtful[0].point)}, but that was not confirmed."
-            )
+            reason = f"A difference{at_point(doubtful[0].point)} was not confirmed by other nodes."
             return Search(Status.OPEN, reason, self.method, objects=True)
         if gap := self._gap(essential, [outcome.point for outcome in agreeing]):
             return Search(Status.OPEN, gap, self.method)
@@ -235,54 +232,5 @@ class _Searcher:
             reason += f" at {len(agreeing)} point{'s' * (len(agreeing) > 1)}"
         if skipped := len(self._of_kind(Kind.UNKNOWN)):
             reason += f"; {skipped} more could not be decided"
-        points = tuple(_written(outcome.point) for outcome in agreeing)
+        points = tuple(written_point(outcome.point) for outcome in agreeing)
         return Search(Status.NUMERIC, f"{reason}.", self.method, points=points, digits=digits)
-
-
-def _cause(outcome: Outcome) -> str:
-    for name, side in (("left", outcome.left), ("right", outcome.right)):
-        if isinstance(side, Undecided):
-            return f"on the {name}, {side}"
-    return "too many digits cancel"
-
-
-def _trouble(outcome: Outcome) -> str:
-    sides = {"left": outcome.left, "right": outcome.right}
-    faults = [
-        f"the {name} side is {side}" if str(side).endswith("oo") else f"on the {name}, {side}"
-        for name, side in sides.items()
-        if isinstance(side, NoValue) and not isinstance(side, Undecided)
-    ]
-    text = f"{_at(outcome.point)}, {' and '.join(faults)}".strip(" ,")
-    return text[0].upper() + text[1:]
-
-
-def _written(point: Point) -> dict[str, str]:
-    return {symbol.name: written(value) for symbol, value in point.items()}
-
-
-def _at(point: Point) -> str:
-    pairs = ", ".join(f"{name} = {value}" for name, value in _written(point).items())
-    return f" at {pairs}" if pairs else ""
-
-
-def _witness(outcome: Outcome) -> dict[str, str]:
-    """The point and both values, with enough digits to show where they part."""
-    left, right, digits = outcome.left, outcome.right, 15
-    apart = {}
-    if isinstance(left, Estimate) and isinstance(right, Estimate):
-        gap = size(left.ball.mid() - right.ball.mid())
-        if gap > 0 and not left.ball.contains(0):
-            digits = max(digits, int(0.302 * (log2(size(left.ball)) - log2(gap))) + 4)
-        if digits > MOST_SHOWN_DIGITS:
-            digits, apart = 15, {"left - right": Estimate(left.ball - right.ball, False).text(6)}
-    point = {
-        f"{n} " if n in ("left", "right") else n: v for n, v in _written(outcome.point).items()
-    }
-    return point | {"left": _shown(left, digits), "right": _shown(right, digits)} | apart
-
-
-def _shown(side: Side, digits: int) -> str:
-    if isinstance(side, Divergent):
-        return str(side) if str(side).endswith("oo") else "diverges"
-    return side.text(digits) if isinstance(side, Estimate) else "undefined"

@@ -1,6 +1,19 @@
 """Small helpers for Arb's balls."""
 
-from flint import acb, arb
+from fractions import Fraction
+from typing import Any
+
+import sympy as sp
+from flint import acb, arb, fmpq
+
+
+def fraction(number: Any) -> fmpq:
+    """An int, a float, a Fraction, decimal text or a SymPy number, exactly."""
+    if isinstance(number, fmpq):
+        return number
+    if isinstance(number, sp.Basic):
+        return fmpq(*map(int, sp.Rational(number).as_numer_denom()))
+    return fmpq(*Fraction(number).as_integer_ratio())
 
 
 def size(value: acb | arb) -> arb:

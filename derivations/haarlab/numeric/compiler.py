@@ -1,11 +1,12 @@
 """A SymPy expression to a tree of nodes. Nothing is simplified on the way."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 import sympy as sp
-from flint import acb, fmpq
+from flint import acb
 
+from haarlab.numeric.balls import fraction
 from haarlab.numeric.failures import Undecided
 from haarlab.numeric.functions import CONSTANTS, FUNCTIONS, RECIPROCALS, ZERO, hypergeometric
 from haarlab.numeric.integrals import Integral
@@ -39,7 +40,7 @@ class Compiler:
         if part in CONSTANTS:
             return Constant(part, CONSTANTS[part])
         if part.is_Number:
-            exact = fmpq(*map(int, sp.Rational(part).as_numer_denom()))
+            exact = fraction(part)
             return Constant(part, lambda: acb(exact))
         if isinstance(part, sp.Function) and part.args in ((sp.oo,), (-sp.oo,)):
             limit = evaluated(part)  # As of erf(oo). sin(oo) gives an interval.
@@ -98,7 +99,7 @@ class Compiler:
     def _derivative(self, part: sp.Derivative) -> Node:
         body, *inner, (variable, order) = part.args
         if not body.has(*_NOT_SMOOTH) and all(n.is_Integer for _, n in part.args[1:]):
-            closed = sp.powsimp(evaluated(part).doit())  # SymPy leaves n x^n / x, which fails at 0.
+            closed = _differentiated(body, part.args[1:])
             if not closed.has(sp.Derivative, sp.Subs):
                 with suppress(Undecided):
                     # Where the function has no value, its derivative has none.
@@ -107,6 +108,14 @@ class Compiler:
         if inner:
             body = literal(sp.Derivative, body, *inner)
         return Derivative(literal(sp.Derivative, body, sp.Tuple(variable, order)), self)
+
+
+def _differentiated(body: sp.Expr, orders: Sequence[sp.Tuple]) -> sp.Expr:
+    # Real stand-ins, since SymPy takes sin(pi n) to be constant in a whole number n.
+    real = {x: sp.Dummy(x.name, real=True) for x, _ in orders if x.is_integer}
+    slope = evaluated(body.xreplace(real)).diff(*((real.get(x, x), n) for x, n in orders))
+    # SymPy leaves n x^n / x, which fails at 0.
+    return sp.powsimp(slope).xreplace({stand_in: x for x, stand_in in real.items()})
 
 
 def _with_wild_end_at_infinity(

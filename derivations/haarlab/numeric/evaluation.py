@@ -5,13 +5,13 @@ import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from fractions import Fraction
 from typing import Any
 
 import mpmath
 import sympy as sp
-from flint import acb, ctx, fmpq
+from flint import acb, ctx
 
+from haarlab.numeric.balls import fraction
 from haarlab.numeric.compiler import Compiler
 from haarlab.numeric.failures import OutOfTime, Undecided, Undefined
 from haarlab.numeric.nodes import Call, Cases, Node, Scope
@@ -85,7 +85,7 @@ class Evaluator:
         With `insist`, work goes on when terms cancel, until the ball has `digits` digits or the
         effort passes a bound. So read `Estimate.digits`: a zero never gets any.
         """
-        values = {symbol: _exact(point[symbol]) for symbol in self.root.free}
+        values = {symbol: fraction(point[symbol]) for symbol in self.root.free}
         deadline = time.process_time() + seconds
         most = 16 * digits + 1000 if self.root.rigorous else 4 * digits
         working, best = digits + 1, None
@@ -124,14 +124,6 @@ def evaluate(
     exactly. Raises Divergent, Undefined or Undecided in place of a doubtful number.
     """
     return Evaluator(expression)(point or {}, digits, seconds=seconds)
-
-
-def _exact(number: Any) -> fmpq:
-    if isinstance(number, fmpq):
-        return number
-    if isinstance(number, sp.Basic):
-        return fmpq(*map(int, sp.Rational(number).as_numer_denom()))
-    return fmpq(*Fraction(number).as_integer_ratio())
 
 
 def _at_pole(node: Node, scope: Scope) -> bool:

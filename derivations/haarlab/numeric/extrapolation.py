@@ -29,8 +29,14 @@ def period_of(expression: sp.Expr, x: sp.Symbol) -> sp.Expr | None:
     return next((p for p in periods if all((p / other).is_Integer for other in periods)), None)
 
 
-def extrapolated_sum(term: Callable[[int], acb], first: int, scope: Scope) -> acb:
+def extrapolated_sum(term: Callable[[int], acb], first: int, scope: Scope, scale_bits: int) -> acb:
     """The sum from `first` > 0 up, of terms known to about twice the digits of `scope`."""
+
+    def lasts() -> bool:
+        """The first terms of a slow geometric series look divergent too, but far ones do not."""
+        far, farther = (term(n).real * n for n in (2**40, 2 ** (100 + scale_bits)))
+        return farther / far > 0.25
+
     terms, sums, estimates = [], [ZERO], []
     for n in range(first, first + 3 * scope.digits):
         scope.check_time()
@@ -42,9 +48,9 @@ def extrapolated_sum(term: Callable[[int], acb], first: int, scope: Scope) -> ac
         if len(terms) % 3 == 0:
             estimates.append(_levin(terms, sums[1:], first))
         if len(estimates) >= 3 and all(abs(estimates[-1] - e) < tolerance for e in estimates[-3:]):
-            _require_convergence(term, terms, first)
+            _require_convergence(terms, first, lasts)
             return widened(estimates[-1], tolerance)
-    _require_convergence(term, terms, first)
+    _require_convergence(terms, first, lasts)
     raise Undecided("its tail does not settle")
 
 
@@ -57,7 +63,7 @@ def _levin(terms: list[acb], sums: list[acb], first: int) -> acb:
     return sum((w * s for w, s in zip(weights, sums, strict=True)), ZERO) / sum(weights, ZERO)
 
 
-def _require_convergence(term: Callable[[int], acb], terms: list[acb], first: int) -> None:
+def _require_convergence(terms: list[acb], first: int, lasts: Callable[[], bool]) -> None:
     """The transform gives a finite value to many a divergent series, so Raabe's test comes too."""
     count = min(len(terms) - 1, 20)
     indices = range(len(terms) - 1 - count, len(terms) - 1)
@@ -75,9 +81,6 @@ def _require_convergence(term: Callable[[int], acb], terms: list[acb], first: in
     geometric = rates[-1] > 2 and rates[-1] * places[-1] > 0.7 * rates[0] * places[0] > 0
     if (geometric and rates[-1] > rates[0]) or rate - doubt > (1 if one_sign else 0) + 1e-9:
         return
-    if one_sign and rate + doubt < 1 + 1e-12:
-        # The first terms of a slow geometric series look the same, so far ones must bear it out.
-        far, farther = (term(n).real * n * sign(terms[-1].real) for n in (2**40, 2**160))
-        if farther > far / 4 > 0:
-            raise Divergent("diverges at infinity", sign(terms[-1].real))
+    if one_sign and rate + doubt < 1 + 1e-12 and lasts():
+        raise Divergent("diverges at infinity", sign(terms[-1].real))
     raise Undecided("its tail may not converge")

@@ -158,7 +158,7 @@ class Integral(OverRange):
             return None
         first = int(float(periods_inside)) + 2 + scope.second_opinion
         with ctx.workprec(fine.bits + GUARD_BITS):
-            tail = extrapolated_sum(piece, first, scope)
+            tail = extrapolated_sum(piece, first, scope, self.scale_bits)
         return edge(first), tail
 
     def _oscillating(self, tail: Tail, last: Place) -> tuple[Place, acb] | None:

@@ -6,11 +6,10 @@ from functools import cache
 import sympy as sp
 from flint import acb, arb, ctx, fmpq
 
-from haarlab.numeric.balls import log2, size, widened
+from haarlab.numeric.balls import fraction, log2, size, widened
 from haarlab.numeric.failures import Divergent, Undecided, Undefined
 from haarlab.numeric.functions import ZERO
 from haarlab.numeric.nodes import Compile, Node, Scope
-from haarlab.reading.sizes import digits_of_constants
 
 MAX_ORDER = 50
 ACCURACY = 4
@@ -20,7 +19,7 @@ ACCURACY = 4
 def _weights(order: int) -> list[fmpq]:
     """Of the one-sided difference on 0, 1, 2, ... whose error is of the order ACCURACY."""
     rows = sp.finite_diff_weights(order, list(range(order + ACCURACY)), 0)
-    return [fmpq(weight.p, weight.q) for weight in rows[order][-1]]
+    return [fraction(weight) for weight in rows[order][-1]]
 
 
 class Derivative(Node):
@@ -74,7 +73,6 @@ class Limit(Node):
         self.sides = [sign for sign, mark in ((1, "+"), (-1, "-")) if mark in str(side)]
         super().__init__(expression, [compile(body), compile(target)])
         self.free = (self.parts[0].free - {self.variable}) | self.parts[1].free
-        self.scale_bits = 4 * digits_of_constants(expression)
 
     def value(self, scope: Scope) -> acb:
         body, target = self.parts

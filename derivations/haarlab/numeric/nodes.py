@@ -4,15 +4,18 @@ import math
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
+from operator import add, mul
 from typing import Any
 
 import sympy as sp
 from flint import acb, arb, fmpq
 
+from haarlab.numeric.balls import fraction
 from haarlab.numeric.failures import OutOfTime
 from haarlab.numeric.functions import NAN, QUICK, RECIPROCALS
 from haarlab.reading.literal import evaluated
+from haarlab.reading.sizes import digits_of_constants
 
 Function = Callable[[acb], acb]
 Compile = Callable[[sp.Basic], "Node"]
@@ -65,6 +68,11 @@ class Node:
         self.free: frozenset[sp.Symbol] = frozenset().union(*(part.free for part in parts))
         self.rigorous = self.rigorous and all(part.rigorous for part in parts)
         self.quick = self.quick and all(part.quick for part in parts)
+
+    @cached_property
+    def scale_bits(self) -> int:
+        """How much farther out to look, for what a huge or a tiny constant holds back."""
+        return 4 * digits_of_constants(self.expression)
 
     def value(self, scope: Scope) -> acb:
         raise NotImplementedError
@@ -128,7 +136,7 @@ class Call(Node):
         moving = [part._varying(variable, scope) for part in self.parts if variable in part.free]
         if apply is QUICK[sp.Add] or apply is QUICK[sp.Mul]:
             constant = apply(*[part.value(scope) for part in fixed]) if fixed else None
-            return (_total if apply is QUICK[sp.Add] else _product)(constant, moving)
+            return _folded(add if apply is QUICK[sp.Add] else mul, constant, moving)
         first = moving[0]
         if len(self.parts) == 1:
             return apply if first is _identity else lambda x: apply(first(x))
@@ -163,31 +171,24 @@ class Jump(Call):
         if not argument.is_Rational:
             return value
         result = self.expression.func(argument, *self.expression.args[1:])
-        return acb(fmpq(result.p, result.q)) if result.is_Rational else value
+        return acb(fraction(result)) if result.is_Rational else value
 
     def _varying(self, variable: sp.Symbol, scope: Scope) -> Function:
         quick = super()._varying(variable, scope)
         return lambda x: y if (y := quick(x)).is_exact() else self.value(scope.where(variable, x))
 
 
-def _total(constant: acb | None, terms: Sequence[Function]) -> Function:
-    first = terms[0] if len(terms) == 1 else None
-    if first is None:
-        left, right = _total(None, terms[::2]), _total(None, terms[1::2])
-        first = lambda x: left(x) + right(x)  # noqa: E731
+def _folded(combine: Any, constant: acb | None, parts: Sequence[Function]) -> Function:
+    """A sum or a product, as a balanced tree of closures."""
+    whole = parts[0]
+    if len(parts) > 1:
+        left, right = _folded(combine, None, parts[::2]), _folded(combine, None, parts[1::2])
+        whole = lambda x: combine(left(x), right(x))  # noqa: E731
     if constant is None:
-        return first
-    return constant.__add__ if first is _identity else lambda x: constant + first(x)
-
-
-def _product(constant: acb | None, factors: Sequence[Function]) -> Function:
-    first = factors[0] if len(factors) == 1 else None
-    if first is None:
-        left, right = _product(None, factors[::2]), _product(None, factors[1::2])
-        first = lambda x: left(x) * right(x)  # noqa: E731
-    if constant is None:
-        return first
-    return constant.__mul__ if first is _identity else lambda x: constant * first(x)
+        return whole
+    if whole is _identity:
+        return partial(combine, constant)
+    return lambda x: combine(constant, whole(x))
 
 
 class Cases(Node):

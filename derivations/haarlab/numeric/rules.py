@@ -174,6 +174,10 @@ class DoubleExponential(Cell):
                 del self.terms[t]
                 if walked and abs(walked[-1]) > abs(last_that_matters):
                     break
+                # log(1 - erf(x)) cancels completely a long way after it has ceased to matter.
+                halfway = t - side * COARSE_STEP / 2
+                if walked and abs(self._term(halfway)) < self.negligible:
+                    return halfway
                 self._require_no_divergence(walked, side)
                 raise Undecided("its integrand cannot be followed far enough towards an end")
             magnitude = term.abs_upper()
@@ -272,8 +276,8 @@ class DoubleExponential(Cell):
             return False
         first, last = self.reach
         self.step /= 2
-        odd = range(round(first / self.step) + 1, round(last / self.step), 2)
-        self._add([k * self.step for k in odd], kept=0.5)
+        inside = range(round(first / self.step) + 1, round(last / self.step))
+        self._add([k * self.step for k in inside if k % 2], kept=0.5)
         return True
 
     def cut(self) -> Place:

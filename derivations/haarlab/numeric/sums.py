@@ -112,7 +112,7 @@ class Sum(OverRange):
         with ctx.workprec(fine.bits + GUARD_BITS):
             terms = _Terms(self._sampler(fine), first, direction)
             start = max(clear, 8) + 3 * scope.second_opinion
-            return terms.total(start) + extrapolated_sum(terms.at, start, scope)
+            return terms.total(start) + extrapolated_sum(terms.at, start, scope, self.scale_bits)
 
     def _where_negligible(self, terms: "_Terms", clear: int) -> int | None:
         """An index past which nothing is left, judged by probes at doubling distances."""

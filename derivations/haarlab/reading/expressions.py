@@ -9,7 +9,7 @@ import sympy as sp
 from haarlab.errors import InputError, did_you_mean
 from haarlab.proof.functions import hyp1f1, hyp2f1
 from haarlab.reading.literal import evaluated, literal
-from haarlab.reading.names import ALIASES, CONSTANTS, FORMS, FUNCTIONS, spelt_out
+from haarlab.reading.names import ALIASES, CONSTANTS, FORMS, FUNCTIONS, WRITTEN_OUT, spelt_out
 from haarlab.reading.sizes import MAX_DIGITS, Size, TooLarge, size_of
 from haarlab.reading.syntax import Syntax, fault, parse
 
@@ -137,6 +137,8 @@ class _Builder:
             if spelt in scope or spelt in CONSTANTS:
                 raise self.fault(tree, f"{tree.text!r} is no function. Write a product with *.")
             advice = did_you_mean(name, [*ALIASES, *FUNCTIONS, *FORMS])
+            if name in WRITTEN_OUT:
+                advice = f" Write it out: {WRITTEN_OUT[name]}."
             raise self.fault(tree, f"{tree.text[:40]!r} is not a known function.{advice}")
         function, counts = FUNCTIONS[name]
         self.require_count(tree, counts)

@@ -61,6 +61,9 @@ ALIASES = {
     "Gamma": "gamma",
     "Beta": "beta",
     "lgamma": "loggamma",
+    "gammaln": "loggamma",
+    "choose": "binomial",
+    "comb": "binomial",
     "psi": "digamma",
     "rf": "RisingFactorial",
     "ff": "FallingFactorial",
@@ -72,6 +75,18 @@ ALIASES = {
     "diff": "Derivative",
     "limit": "Limit",
     **{f"arc{name}": f"a{name}" for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh")},
+}
+
+#: Familiar names that SymPy lacks. The nearest known name would be another function.
+WRITTEN_OUT = {
+    "log2": "log(x, 2)",
+    "log10": "log(x, 10)",
+    "log1p": "log(1 + x)",
+    "expm1": "exp(x) - 1",
+    "pow": "x^y",
+    "logit": "log(p/(1 - p))",
+    **dict.fromkeys(("Phi", "normcdf", "pnorm"), "(1 + erf(x/sqrt(2)))/2"),
+    **dict.fromkeys(("phi", "normpdf", "dnorm"), "exp(-x^2/2)/sqrt(2*pi)"),
 }
 
 
