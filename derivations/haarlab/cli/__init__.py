@@ -23,6 +23,14 @@ class Exit(IntEnum):
     OPEN = 3
 
 
+class BadInput(click.ClickException):
+    exit_code = Exit.BAD_INPUT
+
+
+class Undecided(click.ClickException):
+    exit_code = Exit.OPEN
+
+
 class Commands(click.Group):
     """Finds the commands, and turns bad input into one line and an exit status."""
 
@@ -33,21 +41,15 @@ class Commands(click.Group):
             raise  # click ends quietly when the reader of a pipe has gone.
         except OSError as error:
             place = f"{error.filename}: " if error.filename else ""
-            raise _stop(f"{place}{error.strerror or error}", Exit.BAD_INPUT) from error
+            raise BadInput(f"{place}{error.strerror or error}") from error
         except (ValueError, ArithmeticError) as error:
             from haarlab_numerics.errors import DomainError, PrecisionError
 
             if isinstance(error, InputError | DomainError):
-                raise _stop(str(error), Exit.BAD_INPUT) from error
+                raise BadInput(str(error)) from error
             if isinstance(error, PrecisionError):
-                raise _stop(str(error), Exit.OPEN) from error
+                raise Undecided(str(error)) from error
             raise
-
-
-def _stop(message: str, status: Exit) -> click.ClickException:
-    stop = click.ClickException(message)
-    stop.exit_code = status
-    return stop
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
