@@ -6,10 +6,10 @@ export OPENBLAS_NUM_THREADS := 1
 
 .PHONY: verify test docs docs-check lint bench
 
-# The main job: derive every claim, check the generated evaluators, and cross-check both.
+# The main job: derive and cross-check every claim, and meanwhile generate the evaluators anew.
 verify: .venv/installed
-	$(BIN)/haarlab verify
-	$(BIN)/haarlab generate --check
+	$(BIN)/haarlab generate --check >/dev/null & $(BIN)/haarlab verify && wait $$!
+	@echo "The generated evaluators are up to date."
 
 test: .venv/installed-test
 	$(BIN)/pytest -n auto --dist loadscope -m "not docs" --nbval --nbval-current-env tests notebooks

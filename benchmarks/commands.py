@@ -29,7 +29,8 @@ def claims_file(folder, count):
     """Distinct claims, so that no cache answers for them."""
     text = "".join(
         f'[[claim]]\nname = "moment-{m}"\nsymbols = {{ k = "positive", b = "positive" }}\n'
-        f'steps = ["Integral(x^(k+{m}/7)*exp(-b*x), (x, 0, oo))", "gamma(k+1+{m}/7)/b^(k+1+{m}/7)"]\n'
+        f'steps = ["Integral(x^(k+{m}/7)*exp(-b*x), (x, 0, oo))",'
+        f' "gamma(k+1+{m}/7)/b^(k+1+{m}/7)"]\n'
         for m in range(count)
     )
     path = folder / f"claims-{count}.toml"

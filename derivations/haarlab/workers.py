@@ -4,7 +4,7 @@ import multiprocessing
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import as_completed
+from concurrent.futures import Future, as_completed
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -42,7 +42,7 @@ def run_limited(
     count = max(1, min(workers or core_count(), len(items)))
     pool = ProcessPool(count, initializer=_limit_memory, initargs=(memory,), context=context)
     try:
-        jobs = {
+        jobs: dict[Future[Result | Unfinished], int] = {
             pool.schedule(_guarded, (work, item), timeout=seconds): i
             for i, item in enumerate(items)
         }

@@ -1,6 +1,8 @@
 """Sample points: their labels, their exact values, and a formula's value at one."""
 
+from collections.abc import Callable
 from fractions import Fraction
+from functools import cache
 from typing import Any
 
 import mpmath
@@ -27,11 +29,7 @@ def fraction(number: Any) -> Fraction:
 
 def precise_log(formula: sp.Expr, point: Point, digits: int) -> mpmath.mpf:
     """The log of a positive formula as written, at a precision that outlasts its cancellation."""
-    names = {
-        "log_chi_mgf": lambda k, a: hn.mp.log_chi_mgf(k, a, digits=mpmath.mp.dps),
-        "incomplete_beta": lambda a, b, x: mpmath.betainc(a, b, 0, x, regularized=True),
-    }
-    function = sp.lambdify(list(point), formula, [names, "mpmath"], dummify=True)
+    function = _in_mpmath(formula, tuple(point))
     previous, working = None, digits + 10
     while working < _MOST_DIGITS:
         with mpmath.workdps(working):
@@ -40,3 +38,12 @@ def precise_log(formula: sp.Expr, point: Point, digits: int) -> mpmath.mpf:
                 return mpmath.log(result) if result > 0 else mpmath.nan
         previous, working = result, working * 3 // 2
     raise PrecisionError(f"{formula} did not settle at {label(point)}")
+
+
+@cache
+def _in_mpmath(formula: sp.Expr, symbols: tuple[sp.Basic, ...]) -> Callable[..., mpmath.mpf]:
+    names = {
+        "log_chi_mgf": lambda k, a: hn.mp.log_chi_mgf(k, a, digits=mpmath.mp.dps),
+        "incomplete_beta": lambda a, b, x: mpmath.betainc(a, b, 0, x, regularized=True),
+    }
+    return sp.lambdify(symbols, formula, [names, "mpmath"], dummify=True)
