@@ -38,7 +38,8 @@ class Binder(NamedTuple):
 def binder(node: sp.Basic) -> Binder | None:
     """The node as a binder, if it is one."""
     if isinstance(node, MatrixIntegral):
-        return Binder(MatrixIntegral, *node.args, ())
+        body, variable = node.args
+        return Binder(MatrixIntegral, body, variable, ())
     if isinstance(node, sp.Sum | sp.Product | sp.Integral) and len(node.limits[-1]) == 3:
         *inner, (variable, *limits) = node.limits
         body = node.func(node.function, *inner) if inner else node.function

@@ -68,11 +68,16 @@ def simulation(what: str, rows: Iterable[tuple[str, float, ArrayLike]]) -> Cross
     visible = max(
         Z_LIMIT * (r.error or 0.0) / abs(r.claimed) if r.claimed else math.inf for r in compared
     )
-    detail = f"{len(compared)} means, worst z = {z:.2f}; would see an error of {visible:.2%}"
+    detail = f"{counted(len(compared), 'mean')}, worst z = {z:.2f}; "
+    detail += f"would see an error of {visible:.2%}"
     if visible > VISIBLE_ERROR:
         detail = f"too weak to see an error of {VISIBLE_ERROR:.0%}: {detail}"
     passed = abs(z) <= Z_LIMIT and visible <= VISIBLE_ERROR
     return CrossCheck("simulation", what, passed, detail, tuple(compared), z=z)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
 def _compare(
@@ -86,7 +91,8 @@ def _compare(
         return CrossCheck(method, what, False, "no usable point")
     worst = min(compared, key=lambda row: row.digits or 0.0)
     digits = worst.digits or 0.0
-    detail = f"{len(compared)} points, at least {math.floor(digits)} digits ({wanted:g} required)"
+    detail = f"{counted(len(compared), 'point')}, at least {counted(math.floor(digits), 'digit')}"
+    detail += f" ({wanted:g} required)"
     if digits < wanted:
         detail += f"; at {worst.label}: {worst.claimed:.15g} against {worst.found:.15g}"
     return CrossCheck(method, what, digits >= wanted, detail, tuple(compared), digits=digits)

@@ -7,7 +7,7 @@ from typing import Any
 import sympy as sp
 from flint import arb
 
-from haarlab.proof.crosscheck import CrossCheck
+from haarlab.proof.crosscheck import CrossCheck, counted
 from haarlab.proof.domain import Domain
 from haarlab.proof.rule import Condition, improper_places, require, require_convergent
 from haarlab.proof.status import Status
@@ -60,9 +60,7 @@ def instances(what: str, outcomes: Iterable[tuple[str, bool | None]]) -> Finding
         count += 1
     if undecided or not count:
         return Finding(Status.OPEN, f"{what}: not decided at {undecided or 'any instance'}")
-    return Finding(
-        Status.INSTANCES, f"{what} ({count} {'instance' if count == 1 else 'instances'})"
-    )
+    return Finding(Status.INSTANCES, f"{what} ({counted(count, 'instance')})")
 
 
 def numeric(check: CrossCheck) -> Finding:

@@ -39,7 +39,7 @@ class _Scalar(sp.Expr):
     """A real number made from matrices."""
 
     is_commutative = True
-    is_real = True
+    is_real: bool | None = True
     is_number = False
 
     def __new__(cls, *args: Any) -> "_Scalar":

@@ -37,7 +37,8 @@ def by(node: sp.Expr, facts: Facts, lemma: Claim, values: Values | None = None) 
         factor = None if is_other_entry else sp.S.One
     elif is_improper(node) and not improper_parts(ratio := standard(node / left, facts)):
         factor = simplified(ratio, facts)
-        conditions += (require("the divisor is not zero", differs(left), facts),) if not facts.nonzero(left) else ()
+        if not facts.nonzero(left):
+            conditions += (require("the divisor is not zero", differs(left), facts),)
     else:
         factor = None
     if factor is None:
