@@ -98,6 +98,7 @@ def test_nct_anywhere(t, df, nc):
         ("log_e_t", (2.0, 9, 1e40, 1e-20)),
         ("nct_logpdf", (1e4, 1e9, 1e4 + 1)),
         ("nct_logpdf", (1e300, 3, 2)),
+        ("log_e_hotelling", (3.6e-15, 1.000002, 1, 1e9)),
         ("log_e_hotelling", (math.inf, 5, 2, 1e12)),
         ("log_e_hotelling", (23209.5, 17172695, 2, 0.005406144819911953)),
         ("log_e_hotelling", (1e12, 10**6, 10**6 - 1, 3.0)),

@@ -22,14 +22,14 @@ def formulas() -> list[Formula | Table]:
 
 
 def _formulas() -> Iterator[Formula]:
-    share = sp.Symbol("share")
+    share, df = sp.symbols("share df")
     yield Formula(
         "parameters",
         (t2, n, d, gamma),
-        (n / 2, d / 2, share * t2, -share * (n - 1)),
+        (n / 2, d / 2, share * t2, -share * df),
         CLAIM,
         "A, B, z, and what the log ratio adds to log M - z.",
-        where={share: n * gamma / (2 * (n - 1 + t2))},
+        where={df: n - 1, share: n * gamma / (df + t2) / 2},
         targets=FLOAT64,
     )
     yield Formula(

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import sympy as sp
 from sympy.codegen.cfunctions import hypot, log1p
 
-from haarlab.codegen import MATH, Formula, Table
+from haarlab.codegen import Formula, Table
 from haarlab.formulas import _identities
 from haarlab.formulas._shared import FLOAT64, checked
 
@@ -55,7 +55,7 @@ def _formulas() -> Iterator[Formula]:
         "The t with u = along / sqrt(along^2 + rest).",
         "rest > 0, df > 0",
         {ratio: df / rest},
-        (MATH,),
+        FLOAT64,
     )
     a0, rise, step = sp.symbols("a0 rise step", real=True)
     yield Formula(

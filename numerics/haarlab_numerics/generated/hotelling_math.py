@@ -10,10 +10,11 @@ def parameters(t2: float, n: float, d: float, gamma: float) -> tuple[float, floa
     """A, B, z, and what the log ratio adds to log M - z.
 
     Claim: hotelling.likelihood-ratio
-    Formula: n/2; d/2; share*t2; -share*(n - 1)
+    Formula: n/2; d/2; share*t2; -df*share
     """
-    share = gamma * n / (2 * n + 2 * t2 - 2)
-    return 0.5 * n, 0.5 * d, share * t2, -share * (n - 1)
+    df = n - 1
+    share = 0.5 * gamma * n / (df + t2)
+    return 0.5 * n, 0.5 * d, share * t2, -df * share
 
 
 def term_ratio(j: float, upper: float, lower: float, z: float) -> float:

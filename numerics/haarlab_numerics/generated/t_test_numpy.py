@@ -39,6 +39,17 @@ def tilt_and_penalty(u: Floats, c: Floats, n_eff: Floats, delta: Floats) -> tupl
     return a, -0.5 * c * (delta * delta) * n_eff - 0.5 * np.minimum(0, a) ** 2
 
 
+def t_of_projection(along: Floats, rest: Floats, df: Floats) -> Floats:
+    """The t with u = along / sqrt(along^2 + rest).
+
+    Claim: t-test.haar-integral
+    Formula: along*sqrt(ratio)
+    Domain: rest > 0, df > 0
+    """
+    ratio = df / rest
+    return along * np.sqrt(ratio)
+
+
 def tilts_and_penalty(
     u: Floats,
     c: Floats,
