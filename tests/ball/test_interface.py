@@ -180,6 +180,26 @@ def test_ties_and_near_ties(t, n_eff, text):
     assert ball.decimal("log_e_t", {"t": t, "df": 3, "n_eff": n_eff, "delta": 1}, 2) == text
 
 
+@pytest.mark.parametrize(
+    ("function", "arguments"),
+    [
+        ("log_e_t_two_sided", {"t": 0, "df": 3, "n_eff": "0.27", "delta": 1}),
+        ("log_e_hotelling", {"t2": 0, "n": 3, "d": 1, "gamma": "0.09"}),
+        ("log_e_regression", {"y": [1, -1, 0], "x": ["0.3"] * 3, "z": [], "delta": 1}),
+        ("log_e_lower_triangular", {"x": [1, -1, 0], "delta": "0.3"}),
+    ],
+)
+def test_every_rational_value_can_be_a_tie(function, arguments):
+    assert ball.decimal(function, arguments, 2) == "-0.14"
+
+
+def test_a_value_too_near_a_tie_is_not_taken_for_it():
+    arguments = {"t": "-1e-1000", "df": 9, "n_eff": 1, "delta": "5e499"}  # Just below -1.25e999.
+    with pytest.raises(PrecisionError, match="near a tie"):
+        ball.decimal("log_e_t", arguments, 2)
+    assert ball.decimal("log_e_t", arguments, 3) == "-1.25e+999"
+
+
 @pytest.mark.parametrize("wide", [arb(1, 0.01), arb(0, 1e-99), arb.nan(), arb(0, math.inf)])
 def test_a_wide_ball_is_not_rounded(wide):
     with pytest.raises(PrecisionError):

@@ -6,10 +6,11 @@ import math
 import threading
 import time
 from collections.abc import Callable
+from dataclasses import dataclass
 from numbers import Integral
 from typing import Any, TypeVar
 
-from flint import arb, ctx
+from flint import arb, ctx, fmpq
 
 from haarlab_numerics.errors import DomainError, PrecisionError
 
@@ -27,6 +28,16 @@ Result = TypeVar("Result")
 # Arb's precision belongs to the whole process, so threads take turns. So does `_deadline`.
 turn = threading.RLock()
 _deadline: float | None = None
+
+
+@dataclass(frozen=True)
+class Rational:
+    """A problem whose value is known exactly. No ball could show that it is a rounding tie."""
+
+    value: fmpq
+
+    def __call__(self) -> arb:
+        return arb(self.value)
 
 
 def check_digits(digits: int) -> int:

@@ -1,6 +1,6 @@
 """Each function's arguments, read exactly and checked, as a problem that Arb can work on.
 
-A value that is exactly 0 is recognised here, because no precision would show it.
+A value that is 0, or another fraction, is recognised here, because no precision would show it.
 """
 
 from collections.abc import Callable
@@ -19,7 +19,7 @@ from haarlab_numerics.ball.exact import (
     outside,
     read,
 )
-from haarlab_numerics.ball.precision import Problem
+from haarlab_numerics.ball.precision import Problem, Rational
 from haarlab_numerics.errors import PrecisionError
 from haarlab_numerics.generated import closed_forms_arb as closed
 from haarlab_numerics.generated import enclosures_arb as parts
@@ -44,8 +44,10 @@ def log_chi_mgf(k: Number, a: Number) -> Problem:
 def log_e_t(t: Number, df: Number, n_eff: Number, delta: Number, delta0: Number = 0) -> Problem:
     """The t-test's log e-statistic, for the effect `delta` against `delta0`."""
     t, df, n_eff, delta, delta0 = _read_t("log_e_t", t, df, n_eff, delta=delta, delta0=delta0)
-    if delta == delta0 or (t == 0 and delta == -delta0):
+    if delta == delta0:
         return _ZERO
+    if t == 0:
+        return _untilted(n_eff, delta, delta0)
     if df == 0 and _both_along(t, delta, delta0):
         return _by_sign(n_eff, delta, delta0)
 
@@ -61,6 +63,8 @@ def log_e_t_two_sided(t: Number, df: Number, n_eff: Number, delta: Number) -> Pr
     t, df, n_eff, delta = _read_t("log_e_t_two_sided", t, df, n_eff, delta=delta)
     if delta == 0 or df == 0:
         return _ZERO
+    if t == 0:
+        return _untilted(n_eff, delta)
 
     def problem() -> arb:
         at = partial(closed.log_e_t, _direction(abs(t), df), arb(df), arb(n_eff))
@@ -154,7 +158,7 @@ def log_e_lower_triangular(x: Array, delta: Array, delta0: Array = 0) -> Problem
         if k == 1 and _both_along(inner, effect, null):
             return _by_sign(inner**2 / norm, effect, null)
     if all(term[3] == 0 for term in terms):  # Then L drops out, and the value is rational.
-        return partial(arb, total(fmpq, fmpq, lambda k, a: 0))
+        return Rational(total(fmpq, fmpq, lambda k, a: 0))
     return partial(total, arb, arb.sqrt, log_mgf)
 
 
@@ -178,8 +182,10 @@ def log_e_regression(y: Array, x: Array, z: Array, delta: Number, delta0: Number
         raise outside(name, "z fits y exactly: together they are rank-deficient")
     y_norm, inner = rows[d]
     x_norm = inner**2 / y_norm + (rows[d + 1][0] if len(rows) > d + 1 else 0)
-    if delta == delta0 or x_norm == 0 or (inner == 0 and delta == -delta0):
+    if delta == delta0:
         return _ZERO
+    if inner == 0:
+        return _untilted(x_norm, delta, delta0)
     if n - d == 1 and _both_along(inner, delta, delta0):
         return _by_sign(x_norm, delta, delta0)
 
@@ -195,6 +201,8 @@ def log_e_hotelling(t2: Number, n: Number, d: Number, gamma: Number) -> Problem:
     t2, n, d, gamma = read("log_e_hotelling", t2=t2, n=n, d=d, gamma=gamma)
     if not n > d:
         raise outside("log_e_hotelling", "n must be above d")
+    if t2 == 0:
+        return _untilted(n * gamma, 1)
     y2 = n if is_infinite(t2) else closed.hotelling_y2(t2, n)
     return lambda: parts.log_e_hotelling(arb(y2), arb(n), arb(d), arb(gamma), special.hyp1f1)
 
@@ -228,6 +236,12 @@ def _direction(t: Exact, df: Exact) -> arb:
     if is_infinite(t) or df == 0:
         return arb(1 if t > 0 else -1)
     return closed.t_direction(arb(t), arb(df))
+
+
+def _untilted(n_eff: Exact, delta: Exact, delta0: Exact = 0) -> Problem:
+    """The data are at right angles to the effect, so L drops out and the value is rational."""
+    at = partial(closed.log_e_regression, 0, n_eff, 0)
+    return Rational(fmpq(at(delta, lambda k, a: 0) - at(delta0, lambda k, a: 0)))
 
 
 def _both_along(t: Exact, delta: Exact, delta0: Exact) -> bool:

@@ -2,11 +2,12 @@
 
 from decimal import ROUND_HALF_EVEN, Context, Decimal
 
-from flint import arb
+from flint import arb, fmpq
 
 from haarlab_numerics.ball.precision import (
     BITS_PER_DIGIT,
     Problem,
+    Rational,
     check_digits,
     enclose_to_bits,
 )
@@ -40,8 +41,8 @@ def round_to_decimal(problem: Problem, digits: int) -> str:
 def settle(problem: Problem, digits: int) -> tuple[arb, int, Decimal]:
     """A ball, a number of bits, and the decimal to which the value rounds.
 
-    The ball's midpoint, rounded to that many bits, rounds to the same decimal. A value that
-    still cannot be told from a tie with over 1200 further digits counts as that tie.
+    The ball's midpoint, rounded to that many bits, rounds to the same decimal. The exception is an
+    exact tie, which goes to the even decimal.
     """
     digits = check_digits(digits)
     for extra in _EXTRA_BITS:
@@ -53,7 +54,12 @@ def settle(problem: Problem, digits: int) -> tuple[arb, int, Decimal]:
         lowest, highest = _rounded_ends(ball, digits, margin_bits=bits - 1)
         if lowest == highest:
             return ball, bits, lowest
-    return ball, bits, highest if lowest.as_tuple().digits[-1] % 2 else lowest
+    value = problem.value if isinstance(problem, Rational) else ball
+    if value == sum(fmpq(*end.as_integer_ratio()) for end in (lowest, highest)) / 2:
+        return ball, bits, highest if lowest.as_tuple().digits[-1] % 2 else lowest
+    raise PrecisionError(
+        f"The value is too near a tie to be rounded to {digits} digits. Ask for one more."
+    )
 
 
 def _rounded_ends(ball: arb, digits: int, margin_bits: int = 0) -> tuple[Decimal, Decimal]:
