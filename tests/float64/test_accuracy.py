@@ -23,8 +23,8 @@ def tolerance(name, value):
 def check(name, *arguments):
     """One call with floats, and one with arrays: they take different paths."""
     wanted = float(getattr(hn.mp, name)(*arguments, digits=20))
-    arrays = [x if isinstance(x, str) else np.array([x, x]) for x in arguments]
-    for found in (getattr(hn, name)(*arguments), *getattr(hn, name)(*arrays)):
+    arrays = [x if isinstance(x, str) else np.full(elementwise.FEW + 1, x) for x in arguments]
+    for found in (getattr(hn, name)(*arguments), getattr(hn, name)(*arrays)[-1]):
         assert found == wanted or abs(found - wanted) <= tolerance(name, wanted), arguments
 
 

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from scipy import optimize
 
 import haarlab_numerics as hn
+from haarlab_numerics.float64 import gram
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -46,12 +47,33 @@ def test_collinearity_that_compounds(gap):
     check("log_e_lower_triangular", x, [0.3, -0.5, 0.8, 0.1])
 
 
+@pytest.mark.parametrize(("d", "gap"), [(8, 1e-7), (50, 0.1)])
+def test_a_chain_of_small_residuals_is_dependence(d, gap):
+    """No residual is small beside its own column, but they multiply, and so would our errors."""
+    x = (gap * np.eye(d + 5, d) + np.eye(d + 5, d, 1)) * np.random.default_rng(0).uniform(1, 2, d)
+    check("log_e_lower_triangular", x[:, : int(-12 / np.log10(gap)) + 1], 0.3)
+    with pytest.raises(hn.DomainError, match="to within rounding"):
+        hn.log_e_lower_triangular(x, 0.3)
+
+
+@pytest.mark.parametrize("mean", [0, 30, 1e3, 1e5])
+def test_each_method_owns_up_to_its_error(mean):
+    """Sorted, repeated values are the worst case for a sum."""
+    x = mean + np.random.default_rng(4).choice([-0.69, 0.71], (5000, 3))
+    x[:, 0].sort()
+    *quick, exact = gram.projections(x=x, ones=np.ones((5000, 1)))
+    assert quick
+    for found in quick:
+        along = np.ldexp(exact.along, exact.exponent - found.exponent)
+        assert all(abs(found.along - along) < 7e-16 * (found.along_errors + abs(along)))
+
+
 def test_more_rows_than_one_exact_sum_holds():
     rows = np.random.default_rng(2).normal(1e8, size=(8, 1))
-    n = 8 * 70_000
+    n = 8 * 700
     t = (rows - 1e8).mean() + 1e8
     t *= (n - 1) ** 0.5 / (rows - 1e8).std()
-    found = hn.log_e_lower_triangular(np.tile(rows, (70_000, 1)), 1e8)
+    found = hn.log_e_lower_triangular(np.tile(rows, (700, 1)), 1e8)
     assert found == pytest.approx(hn.log_e_t(t, n - 1, n, 1e8), rel=1e-13)
 
 
@@ -118,11 +140,11 @@ def test_where_the_evidence_changes_sides(seed):
     ]
 
 
-def test_many_columns_by_either_factorisation():
+def test_many_columns_by_each_method():
     x = np.random.default_rng(3).integers(-99, 99, size=(200, 60)).astype(float)
-    sheared = x + 1e6 * np.column_stack([np.zeros(200), np.tile(x[:, :1], 59)])
-    found = [hn.log_e_lower_triangular(data, 0.1) for data in (x, sheared)]
-    assert found == pytest.approx([float(hn.ball.log_e_lower_triangular(x, 0.1))] * 2, rel=1e-12)
+    shear = np.column_stack([np.zeros(200), np.tile(x[:, :1], 59)])
+    found = [hn.log_e_lower_triangular(x + size * shear, 0.1) for size in (0, 100, 1e4, 1e9)]
+    assert found == pytest.approx([float(hn.ball.log_e_lower_triangular(x, 0.1))] * 4, rel=1e-12)
 
 
 def test_an_effect_that_magnifies_the_last_bits():

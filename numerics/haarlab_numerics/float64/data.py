@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from haarlab_numerics.arrays import real_array
 from haarlab_numerics.errors import DomainError
-from haarlab_numerics.float64.backends import Floats
-from haarlab_numerics.float64.elementwise import CANCELLATION, from_arb, real_array
-from haarlab_numerics.float64.gram import UNSEEN, DependentColumn, Projection, projections
+from haarlab_numerics.float64.backends import ARRAYS, Backend, Floats, by_case
+from haarlab_numerics.float64.elementwise import CANCELLATION, from_arb
+from haarlab_numerics.float64.gram import DependentColumn, Projection, projections
 from haarlab_numerics.float64.t_test import cancelling, log_e_t
-from haarlab_numerics.generated.t_test_math import t_of_projection
 
 
 def log_e_lower_triangular(x: ArrayLike, delta: ArrayLike, delta0: ArrayLike = 0.0) -> Any:
@@ -28,15 +28,14 @@ def log_e_lower_triangular(x: ArrayLike, delta: ArrayLike, delta0: ArrayLike = 0
     effects = _effects(delta, delta0)
     if effects.shape[1:][-1:] not in ((), (1,), (d,)):
         raise DomainError(f"Each effect needs {d} entries, one for each column of x.")
-    steps = {
-        i: effects[..., i % effects.shape[-1]] if effects.ndim > 1 else effects for i in range(d)
-    }
+    effects = effects if effects.ndim > 1 else effects[:, None]
     try:
         return _total(
             n,
-            _project(x=x, ones=np.ones((n, 1))),
-            steps,
-            lambda at: from_arb("log_e_lower_triangular", x, *(effect[at] for effect in effects)),
+            projections(x=x, ones=np.ones((n, 1))),
+            np.arange(d),
+            effects,
+            lambda *pair: from_arb("log_e_lower_triangular", x, *pair),
         )
     except DependentColumn as column:
         raise DomainError(_dependent("x", column.index)) from None
@@ -58,13 +57,13 @@ def log_e_regression(
         raise DomainError(f"y and x must be single columns as long as z, but they are {shapes}.")
     if n <= d:
         raise DomainError(f"The data are rank-deficient: z has {d} columns but only {n} rows.")
-    effects = _effects(delta, delta0)
     try:
         return _total(
             n,
-            _project(z=z, y=y, x=x),
-            {d: effects},
-            lambda at: from_arb("log_e_regression", y, x, z, *(effect[at] for effect in effects)),
+            projections(z=z, y=y, x=x),
+            d,
+            _effects(delta, delta0),
+            lambda *pair: from_arb("log_e_regression", y, x, z, *pair),
         )
     except DependentColumn as column:
         exact_fit = "The data are rank-deficient: to within rounding, z fits y with no residual."
@@ -75,62 +74,56 @@ def log_e_regression(
 def _total(
     n: int,
     candidates: Iterator[Projection],
-    steps: dict[int, np.ndarray],
-    exact: Callable[[tuple[int, ...]], float],
+    steps: int | np.ndarray,
+    effects: np.ndarray,
+    exact: Callable[[Floats, Floats], float],
 ) -> Any:
-    """The sum of the steps, each with its effects, from the first projection that is good enough.
+    """The sum of the steps, from the first projection that is good enough.
 
-    Where even rounding a projection to float64 would show in the value, `exact` gives that entry,
-    unless the data have too many columns for it.
+    Several steps run along the effects' last axis. Where even rounding a projection to float64
+    would show in the value, `exact` gives that entry, unless the data have too many columns for it.
     """
+    several = isinstance(steps, np.ndarray)
     with np.errstate(all="ignore"):
         for column in candidates:
-            total, spread = 0.0, 0.0
-            for index, effects in steps.items():
-                value, size = _step(n, column, index, effects)
-                total, spread = total + value, spread + size * size  # Each rounds on its own.
-            size = np.sqrt(spread) / CANCELLATION
-            trusted = (size <= 1) | (size <= abs(total))
-            if trusted.all():
+            total, size = _steps(n, column, steps, effects)
+            if several:  # Each rounds on its own.
+                total, size = total.sum(axis=-1), np.sqrt(np.vecdot(size, size))
+            trusted = (size <= CANCELLATION) | (size <= CANCELLATION * abs(total))
+            if ARRAYS.all(trusted):
                 return total
     result = np.array(total)
-    finite = np.isfinite([*steps.values()]).all(axis=(0, 1))
-    for at in map(tuple, np.argwhere(finite & ~trusted)):
-        if not math.isnan(value := exact(at)):
+    for at in map(tuple, np.argwhere(~trusted)):
+        if not math.isnan(value := exact(effects[0][at], effects[1][at])):
             result[at] = value
     return result[()]
 
 
-def _step(n: int, column: Projection, index: int, effects: np.ndarray) -> tuple[Floats, Floats]:
-    """The t-test of the last column along one of the others, given those before that one.
+def _steps(n: int, column: Projection, index: Any, effects: np.ndarray) -> tuple[Floats, Floats]:
+    """The t-tests of the last column along others, each given those before it.
 
-    With it comes the size of the terms whose rounding errors reach its value.
+    With each comes the size of the terms whose rounding errors reach its value.
     """
-    along, before, after = column.along[index], *column.left[index : index + 2]
-    df = n - index - 1
-    delta, delta0 = np.ldexp(effects, column.exponent)
-    change = abs(delta - delta0)
-    unseen = n * UNSEEN * change
-    if before == 0 or (along == 0 and df * after == 0):
-        # The column is used up, so no effect can be told from another.
-        return 0 * change, unseen
-    t = t_of_projection(along, after, df) if df * after else math.copysign(math.inf, along)
-    value = log_e_t(t, df, before, delta, delta0)
-    if not column.growth:
-        return value, abs(value) + cancelling(t, df, before, delta, delta0) + unseen
-    reach = math.sqrt(n) * math.hypot(*column.along) + before * (abs(delta) + abs(delta0))
-    return value, abs(value) + column.growth * change * reach
+    along, before, after = column.along[index], column.left[index], column.left[1:][index]
+    delta, delta0 = np.ldexp(effects, column.exponent) if column.exponent else effects
+    df, change = n - 1.0 - index, abs(delta - delta0)
+    t = ARRAYS.t_test.t_of_projection(
+        along, after, df + (df == 0)
+    )  # At df = 0, any t of that sign.
+    value = by_case(ARRAYS, before > 0, _t_test, _used_up, t, df, before, delta, delta0)
+    penalties = np.fmax(cancelling(t, df, before, delta, delta0), 0)  # NaN in a column used up.
+    moved = column.left_error * before * (abs(delta) + abs(delta0))
+    moved += math.sqrt(n) * column.along_errors[index]
+    return value, abs(value) + penalties + change * moved
 
 
-def _project(**blocks: np.ndarray) -> Iterator[Projection]:
-    names = [name for name, block in blocks.items() for _ in range(block.shape[1])]
-    columns = np.empty((len(names), max(map(len, blocks.values()))))
-    np.concatenate([block.T for block in blocks.values()], out=columns)
-    largest = np.maximum(columns.max(axis=1), -columns.min(axis=1))
-    for name, size in zip(names, largest.tolist(), strict=True):
-        if not math.isfinite(size):
-            raise DomainError(f"{name} holds a NaN or an infinity.")
-    return projections(columns, largest)
+def _t_test(_: Backend, *arguments: Floats) -> Floats:
+    return log_e_t(*arguments)
+
+
+def _used_up(_: Backend, t: Floats, df: Floats, left: Floats, *effects: Floats) -> Floats:
+    """Nothing of the column is left, so no effect can be told from another."""
+    return left * abs(effects[0] - effects[1])
 
 
 def _matrix(value: ArrayLike, name: str) -> np.ndarray:

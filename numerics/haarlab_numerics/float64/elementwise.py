@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 import haarlab_numerics
+from haarlab_numerics.arrays import real_array
 from haarlab_numerics.errors import DomainError, PrecisionError
 from haarlab_numerics.float64.backends import (
     ARRAYS,
@@ -22,6 +23,8 @@ from haarlab_numerics.float64.backends import (
 
 # Each temporary array of a kernel stays in the processor's cache, and memory stays flat.
 BLOCK = 16_000
+# Up to this many values, Python's floats are quicker than the hundred NumPy calls of a kernel.
+FEW = 16
 # Kernels multiply several arguments together. Within these sizes, that cannot overflow.
 HUGE, TINY = 1e30, 1e-30
 
@@ -46,29 +49,36 @@ class Evaluator:
     in_range: Callable[..., Any]
     options: tuple[str, ...] = ()
     cancelling: Callable[..., Floats] | None = None
+    few: int = FEW
 
     def __call__(self, *arguments: Any) -> Floats:
         if _PLAIN_NUMBERS.issuperset(map(type, arguments)):
-            # Python's floats are far quicker than 0-d arrays, but raise where NumPy gives inf.
-            try:
-                floats = (*map(float, arguments),)
-                if self.in_range(*floats) and self.in_domain(*floats):
-                    kernel = self._usual if self.cancelling else self.kernel
-                    return np.float64(kernel(SCALARS, *floats))
-            except (ArithmeticError, ValueError):
-                pass
-        arrays = [real_array(argument, f"Each argument of {self.name}") for argument in arguments]
+            value = self._in_floats(arguments)
+            if value is not None:
+                return np.float64(value)
+        subject = f"Each argument of {self.name}"
+        arrays = [real_array(argument, subject) for argument in arguments]
         try:
-            result = np.empty(np.broadcast(*arrays).shape)
+            points = np.broadcast(*arrays)
         except ValueError:
             shapes = ", ".join(str(array.shape) for array in arrays)
             raise DomainError(f"{self.name}: the shapes {shapes} do not broadcast.") from None
-        if result.size:
-            with np.errstate(all="ignore"):
-                self._fill(
-                    result, [array[(None,) * (result.ndim - array.ndim)] for array in arrays]
-                )
+        if points.size <= self.few and None not in (values := [*map(self._in_floats, points)]):
+            return np.array(values, float).reshape(points.shape)[()]
+        result = np.empty(points.shape)
+        with np.errstate(all="ignore"):
+            self._fill(result, [array[(None,) * (result.ndim - array.ndim)] for array in arrays])
         return result[()]
+
+    def _in_floats(self, point: tuple[Any, ...]) -> Floats | None:
+        """None if the point needs arrays: Python's floats raise where NumPy gives inf."""
+        try:
+            floats = (*map(float, point),)
+            if self.in_range(*floats) and self.in_domain(*floats):
+                return (self._usual if self.cancelling else self.kernel)(SCALARS, *floats)
+        except (ArithmeticError, ValueError):
+            pass
+        return None
 
     def _fill(self, result: np.ndarray, arrays: list[Floats]) -> None:
         """Work block by block. Arguments are not spread out, so what they share is done once."""
@@ -115,16 +125,3 @@ def from_arb(name: str, *arguments: Any) -> float:
     with suppress(DomainError, PrecisionError):
         return float(getattr(haarlab_numerics.ball, name)(*arguments, digits=17))
     return math.nan
-
-
-def real_array(value: Any, subject: str) -> np.ndarray:
-    """An array of real numbers. Numeric arrays keep their type, and so are not copied."""
-    with suppress(TypeError, ValueError, OverflowError):
-        array = np.asarray(value)
-        if np.ma.is_masked(value):
-            return value.astype(float).filled(math.nan)
-        if array.dtype.kind in "biuf":
-            return array
-        if array.dtype.kind == "O":
-            return array.astype(float)
-    raise DomainError(f"{subject} must be a real number, or a rectangular array of them.")

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from haarlab_numerics.errors import DomainError
 from haarlab_numerics.float64 import cauchy, normal
 from haarlab_numerics.float64.backends import Backend, Floats, Kernel, by_case, keep_first
-from haarlab_numerics.float64.elementwise import HUGE, Evaluator
+from haarlab_numerics.float64.elementwise import FEW, HUGE, Evaluator
 from haarlab_numerics.generated import domains_numpy as domains
 
 _SIDES = {"greater": 1, "less": -1}
@@ -68,18 +68,23 @@ def _cauchy_in_range(t: Floats, df: Floats, n_eff: Floats, scale: Floats) -> Any
 
 
 def _evaluators(
-    name: str, whole: Kernel, against: Kernel, in_range: Callable[..., Any] = _normal_in_range
+    name: str,
+    whole: Kernel,
+    against: Kernel,
+    in_range: Callable[..., Any] = _normal_in_range,
+    few: int = FEW,
 ) -> dict[str, Evaluator]:
     kernels = {"two-sided": whole} | {
         alternative: partial(_one_sided, whole, against, side)
         for alternative, side in _SIDES.items()
     }
     return {
-        alternative: Evaluator(name, kernel, domains.prior, in_range, (alternative,))
+        alternative: Evaluator(name, kernel, domains.prior, in_range, (alternative,), few=few)
         for alternative, kernel in kernels.items()
     }
 
 
 _GAUSSIAN = _evaluators("log_e_t_gaussian", partial(normal.whole, 0), partial(normal.against, 0))
 _MOMENT = _evaluators("log_e_t_moment", partial(normal.whole, 2), partial(normal.against, 2))
-_CAUCHY = _evaluators("log_e_t_cauchy", cauchy.whole, cauchy.against, _cauchy_in_range)
+# A quadrature takes arrays even for one value.
+_CAUCHY = _evaluators("log_e_t_cauchy", cauchy.whole, cauchy.against, _cauchy_in_range, few=0)
