@@ -77,6 +77,43 @@ def test_a_long_path_does_not_drift(monkeypatch):
     assert process.two_sample(y, first, delta=0.02)[-1] == pytest.approx(expected, rel=1e-12)
 
 
+def test_errors_do_not_pile_up_on_rounded_data(monkeypatch):
+    monkeypatch.undo()
+    x = np.where(normal(10_000, 2) > 0, 0.71, -0.69)
+    assert process.lower_triangular(x, 0.01)[-1] == close(
+        float(hn.mp.log_e_lower_triangular(x, 0.01))
+    )
+
+
+HARD_DATA = {
+    "an outlier first": lambda x, size: x * size ** (np.arange(40) == 0)[:, None],
+    "an outlier later": lambda x, size: x * size ** (np.arange(40) == 20)[:, None],
+    "a common trend": lambda x, size: x + size * np.arange(40)[:, None],
+    "near copies": lambda x, size: x[:, :1] + x / size,
+}
+
+
+@pytest.mark.parametrize("size", [1e4, 1e8, 1e12])
+@pytest.mark.parametrize("kind", HARD_DATA)
+def test_nearly_dependent_columns_cost_no_digits(kind, size):
+    easy = normal(40, 3)
+    sets = np.array([easy, HARD_DATA[kind](easy, size)])
+    for x, path in zip(sets, process.lower_triangular(sets, 0.4), strict=True):
+        for n in (5, 21, 40):
+            assert path[n - 1] == close(float(hn.mp.log_e_lower_triangular(x[:n], 0.4, digits=20)))
+
+
+def test_the_exact_factors_leave_out_the_same_columns():
+    a, b, y = np.round(normal(3, 40) + 100, 2)
+    columns = [np.ones(40), a, b, np.round(a - b, 2), np.maximum(y, 100.7), y]
+    for quick, exact in zip(
+        factor.running_factors(columns), factor.exact_factors(columns), strict=True
+    ):
+        assert np.array_equal(quick.pivots > 0, exact.pivots > 0)
+        assert not exact.pivots[3].any()
+        np.testing.assert_allclose(quick.last, exact.last, rtol=1e-9, atol=1e-9)
+
+
 def test_the_first_entry_is_the_likelihood_ratio_of_the_sign():
     up, down = (process.t_test([x], delta=0.8)[0] for x in (3, -0.1))
     assert [up, down] == close([math.log(2 * stats.norm.cdf(d)) for d in (0.8, -0.8)])
@@ -150,7 +187,9 @@ def test_first_crossing_counts_observations():
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: process.t_test([1, np.nan], delta=1), r"x\[1\]"),
+        (lambda: process.t_test([1, np.nan], delta=1), r"x holds a NaN.* at \[1\]"),
+        (lambda: process.t_test(np.array([1j, 2]), delta=1), "real number"),
+        (lambda: process.paired(normal(2, 5), normal(3, 5), delta=1), "leading axes"),
         (lambda: process.t_test([], delta=1), "at least one"),
         (lambda: process.t_test([1e-200, 1], delta=1), "times its column's first"),
         (lambda: process.t_test([1, 2]), "either delta"),

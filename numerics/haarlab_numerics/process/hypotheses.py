@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, TypedDict
 
+from haarlab_numerics.catalog import ALTERNATIVES
 from haarlab_numerics.errors import DomainError
 
 PRIORS = ("gaussian", "cauchy", "moment")
-ALTERNATIVES = ("two-sided", "greater", "less")
 MAX_EFFECT = 1e29  # Beyond this, each row would need its own evaluation in Arb.
 
 Number = float | Decimal

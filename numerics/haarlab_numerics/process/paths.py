@@ -9,6 +9,7 @@ from typing import Unpack
 import numpy as np
 from numpy.typing import ArrayLike
 
+from haarlab_numerics.arrays import finite_array
 from haarlab_numerics.errors import DomainError
 from haarlab_numerics.process.factor import Array
 from haarlab_numerics.process.hypotheses import Choice, Hypotheses
@@ -89,17 +90,9 @@ def log_threshold(alpha: float) -> float:
 
 
 def _data(name: str, values: ArrayLike, *, may_be_empty: bool = False) -> Array:
-    try:
-        array = np.asarray(values, dtype=float)
-    except (TypeError, ValueError):
-        raise DomainError(f"{name} must be an array of numbers.") from None
+    array = finite_array(values, name).astype(float, copy=False)
     if array.ndim == 0 or (array.size == 0 and not may_be_empty):
         raise DomainError(f"{name} must hold at least one observation.")
-    if np.ma.is_masked(values):
-        raise DomainError(f"{name} has masked entries: leave them out first.")
-    if not np.isfinite(array).all():
-        place = ", ".join(map(str, np.argwhere(~np.isfinite(array))[0]))
-        raise DomainError(f"{name} must be finite, but {name}[{place}] is not.")
     return array
 
 
@@ -110,10 +103,15 @@ def _columns(name: str, values: ArrayLike) -> list[Array]:
 
 
 def _ones(like: Array) -> Array:
-    return np.broadcast_to(1.0, like.shape[-1])
+    return np.ones(like.shape[-1])
 
 
 def _require_same_rows(**arrays: Array) -> None:
     if len({array.shape[-1] for array in arrays.values()}) > 1:
         counts = ", ".join(f"{name} has {array.shape[-1]}" for name, array in arrays.items())
         raise DomainError(f"The numbers of observations differ: {counts}.")
+    try:
+        np.broadcast(*arrays.values())
+    except ValueError:
+        shapes = ", ".join(f"{name} has {array.shape[:-1]}" for name, array in arrays.items())
+        raise DomainError(f"The leading axes do not broadcast: {shapes}.") from None

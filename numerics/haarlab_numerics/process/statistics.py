@@ -5,39 +5,22 @@ columns before. The t-test has a constant effect column and nothing before. The 
 test is a sum of such tests, each column against the constant given those before it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 import haarlab_numerics as hn
-from haarlab_numerics.process.factor import Array, Factors, running_factors
+from haarlab_numerics.errors import DomainError
+from haarlab_numerics.process.factor import Array, Factors, exact_factors, running_factors
 from haarlab_numerics.process.hypotheses import Hypotheses
 
-
-@dataclass(frozen=True)
-class TStatistics:
-    """One t-statistic for each prefix. `n_eff` is 0 where the prefix says nothing yet."""
-
-    t: Array
-    df: Array
-    n_eff: Array
-
-    def log_e(self, hypotheses: Hypotheses) -> Array:
-        """Log e of each prefix."""
-        informative = self.n_eff > 0
-        if informative.all():
-            values = evaluate(hypotheses, self.t, self.df, self.n_eff)
-        else:
-            values = np.zeros(informative.shape)
-            arguments = (array[informative] for array in (self.t, self.df, self.n_eff))
-            values[informative] = evaluate(hypotheses, *arguments)
-        # Tied first rows make the Cauchy mixture infinite. The model gives ties probability 0,
-        # but rounded data are full of them, so they must not reject.
-        return np.where(np.isinf(self.t) & (values == np.inf), 0.0, values)
+MAX_PREDICTOR = 1e120  # It is squared.
+# For the prefixes that are doubtful in float64. Long double may be no wider, and then doubts too.
+_SLOWER_METHODS = (partial(running_factors, precision=np.longdouble), exact_factors)
 
 
 @dataclass(frozen=True)
@@ -45,10 +28,8 @@ class Trace:
     """A path, and the state in which it ended."""
 
     log_e: Array
-    statistics: list[TStatistics]
-    """Those of the last block of rows."""
-    independent: list[NDArray[np.bool_]]
-    """Whether each whole column lies outside the span of those before it."""
+    independent: NDArray[np.bool_]
+    """For each column, whether the whole of it lies outside the span of those before it."""
 
 
 def evaluate(hypotheses: Hypotheses, t: Any, df: Any, n_eff: Any) -> Array:
@@ -64,25 +45,62 @@ def follow(
     magnitudes: Sequence[Array] | None = None,
 ) -> Trace:
     """Sum the paths of the columns just before the effect column, one for each of `hypotheses`."""
-    path = np.zeros(np.broadcast_shapes(*(column.shape for column in columns)))
-    for factors in running_factors(columns, magnitudes):
-        statistics = _statistics(factors, len(hypotheses))
-        for statistic, compared in zip(statistics, hypotheses, strict=True):
-            path[..., factors.rows] += statistic.log_e(compared)
-    return Trace(path, statistics, [pivot[..., -1] > 0 for pivot in factors.pivots])
+    largest = np.abs(columns[-1]).max(axis=-1)
+    if np.count_nonzero((largest > MAX_PREDICTOR) | (largest > 0) & (largest < 1 / MAX_PREDICTOR)):
+        raise DomainError(
+            f"The predictor's size must lie between {1 / MAX_PREDICTOR:g} and {MAX_PREDICTOR:g}. "
+            "Change its unit."
+        )
+    shape = np.broadcast_shapes(*{column.shape for column in columns})
+    path, doubtful, independent = _sum(running_factors(columns, magnitudes), hypotheses, shape)
+    for method in _SLOWER_METHODS:
+        if not np.count_nonzero(doubtful):
+            break
+        # Only the data sets in doubt are done again, and only as far as the doubt goes.
+        stop = doubtful.nonzero()[-1].max() + 1
+        sets = doubtful.any(axis=-1)
+        parts = [
+            [np.broadcast_to(column, shape)[..., :stop][sets] for column in source]
+            for source in (columns, magnitudes or [])
+        ]
+        again = _sum(method(*parts), hypotheses, parts[0][0].shape)
+        path[..., :stop][sets], doubtful[..., :stop][sets], final = again
+        if stop == shape[-1]:
+            independent[:, sets] = final
+    return Trace(path, independent)
 
 
-def _statistics(factors: Factors, count: int) -> list[TStatistics]:
-    ranks = list(accumulate((pivot > 0).astype(float) for pivot in factors.pivots[:-1]))
-    statistics: list[TStatistics] = []
-    across = factors.last[-1]
-    for i in reversed(range(len(ranks) - count, len(ranks))):
-        along, df = factors.last[i], factors.n - ranks[i]
-        with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
-            # At df = 0 the fit is exact, and t = ±inf carries the sign, which is all there is.
-            t = np.sqrt(np.maximum(df, 1)) * along / across
-        squares = along * along + across * across
-        n_eff = np.where(factors.pivots[i] > 0, squares, 0.0)
-        statistics.insert(0, TStatistics(*np.broadcast_arrays(t, df, n_eff)))
-        across = np.sqrt(squares)
-    return statistics
+def _sum(
+    blocks: Iterator[Factors], hypotheses: Sequence[Hypotheses], shape: tuple[int, ...]
+) -> tuple[Array, NDArray[np.bool_], NDArray[np.bool_]]:
+    """The path, where it is doubtful, and which columns end up independent."""
+    path, doubtful = np.zeros(shape), np.zeros(shape, bool)
+    for factors in blocks:
+        rows, counts = factors.rows, factors.pivots > 0
+        doubtful[..., rows] = factors.doubtful
+        # The degrees of freedom and the residual, from the last outcome back to the first.
+        df = np.arange(rows.start + 1.0, rows.stop + 1.0) - counts[:-1].sum(axis=0)
+        across = factors.last[-1]
+        for back, compared in enumerate(reversed(hypotheses), 2):
+            along = factors.last[-back]
+            with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
+                # At df = 0 the fit is exact, and t = ±inf carries the sign, which is all there is.
+                t = np.sqrt(np.maximum(df, 1)) * along / across
+            n_eff = along * along + across * across
+            path[..., rows] += _log_e(compared, t, df, n_eff * counts[-back])
+            df, across = df + counts[-back], np.sqrt(n_eff)
+    return path, doubtful, counts[..., -1]
+
+
+def _log_e(hypotheses: Hypotheses, t: Array, df: Array, n_eff: Array) -> Array:
+    """`n_eff` is 0 where the prefix says nothing yet."""
+    informative = n_eff > 0
+    if informative.all():
+        values = evaluate(hypotheses, t, df, n_eff)
+    else:
+        values = np.zeros(informative.shape)
+        values[informative] = evaluate(hypotheses, *(v[informative] for v in (t, df, n_eff)))
+    # Tied first rows make the Cauchy mixture infinite. The model gives ties probability 0,
+    # but rounded data are full of them, so they must not reject.
+    values[np.isinf(t) & (values == np.inf)] = 0
+    return values
