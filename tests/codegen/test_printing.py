@@ -80,8 +80,8 @@ def test_a_running_total_keeps_its_name_only_while_that_is_safe():
 
 
 def test_conditions_broadcast():
-    inside = compiled(formula(sp.And(x > 2, x + y < 5)), NUMPY)
-    assert inside(np.array([1, 3, 4, np.nan]), 1.0).tolist() == [False, True, False, False]
+    above, below = compiled(formula((x > 2, x + y < 5)), NUMPY)(np.array([1, 3, 4, np.nan]), 1.0)
+    assert (above & below).tolist() == [False, True, False, False]
 
 
 def test_a_users_text_stays_text():

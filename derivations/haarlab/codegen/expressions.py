@@ -29,12 +29,11 @@ class Binding(IntEnum):
     """How tightly a piece of code holds together."""
 
     COMPARISON = 0
-    CONJUNCTION = 1
-    SUM = 2
-    PRODUCT = 3
-    POWER = 4
-    CALL = 5
-    NAME = 6
+    SUM = 1
+    PRODUCT = 2
+    POWER = 3
+    CALL = 4
+    NAME = 5
 
 
 class Code(NamedTuple):
@@ -138,12 +137,6 @@ class Body:
         if isinstance(expression, Relational):
             left, right = map(self._code, expression.args)
             return self._join(left, expression.rel_op, right, Binding.COMPARISON)
-        if isinstance(expression, sp.And):
-            # & serves arrays and Python's booleans alike.
-            code, *others = map(self._code, sorted(expression.args, key=str))
-            for other in others:
-                code = self._join(code, "&", other, Binding.CONJUNCTION)
-            return code
         if expression.is_Add:
             return self._sum(expression)
         if expression.is_Pow and not expression.exp.could_extract_minus_sign():

@@ -100,8 +100,10 @@ def _projections(ours: Calls, stated: Calls) -> Identities:
 
 
 def priors(ours: Calls) -> Identities:
-    stated, k, u, c = _stated(), df + 1, 1 / sp.sqrt(1 + x), x / (1 + x)
-    log_rho, odds = ours.shrinkage(u, c, n_eff, scale)
+    stated, k, t = _stated(), df + 1, sp.sqrt(df / x)
+    u, c = 1 / sp.sqrt(1 + x), x / (1 + x)
+    yield "shrinkage", u, stated.t_direction(t, df)
+    log_rho, odds = ours.shrinkage(t, df, n_eff, scale)
     q, q_bar = ours.shares(odds)
     whole = ours.log_e(0, log_rho, ours.log_gaussian(k, odds))
     yield "log_gaussian", whole, stated.log_e_t_gaussian(u, df, n_eff, scale**2)

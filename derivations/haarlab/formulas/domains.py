@@ -35,7 +35,7 @@ def _formulas() -> Iterator[Formula]:
 
 def _table(name: str, formula: Formula) -> Table:
     """The same conditions as data, for exact arguments and for messages."""
-    conditions = formula.values[0].args
+    conditions = formula.values
     intervals = []
     for symbol in formula.arguments:
         own = [each for each in conditions if each.free_symbols == {symbol}]
@@ -76,6 +76,7 @@ def _formula(
             conditions.append(sp.Lt(size, sp.oo, evaluate=False))
         elif not any(condition.has(value) for condition in conditions):
             conditions.append(at_least(size))  # False for NaN alone.
-    inside = sp.And(*conditions, evaluate=False)
-    description = "Whether the arguments lie in the domain."
+    # They stay apart, because NumPy is slow to join an array of truths with a single one.
+    inside = tuple(sorted(set(conditions), key=str))
+    description = "The conditions of the domain."
     return Formula(name, tuple(plain.values()), inside, claim.id, description, targets=(NUMPY,))

@@ -35,9 +35,10 @@ def _formulas() -> Iterator[Formula]:
     yield Formula(
         "term_ratio",
         (j, upper, lower, z),
-        z * (upper + j) / ((lower + j) * (j + 1)),
+        z * (upper + j) * share,
         CLAIM,
         "Term j + 1 of the series over term j.",
+        where={share: 1 / ((lower + j) * (j + 1))},  # Mostly one number, so no array is divided.
         targets=FLOAT64,
     )
     yield Formula(

@@ -9,9 +9,9 @@ from haarlab.codegen import NUMPY, Formula, Table
 from haarlab.formulas import _identities
 from haarlab.formulas._shared import FLOAT64, checked, softplus
 
-k, c, g, n_eff, scale, odds, mean = sp.symbols("k c g n_eff scale odds chi_mean", positive=True)
+k, g, n_eff, scale, odds, mean = sp.symbols("k g n_eff scale odds chi_mean", positive=True)
 q, q_bar, ratio = sp.symbols("q q_bar ratio", positive=True)
-u, p, i, j = sp.symbols("u p i j", real=True)
+p, i, j = sp.symbols("p i j", real=True)
 
 
 def formulas() -> list[Formula | Table]:
@@ -26,11 +26,13 @@ def _formulas() -> Iterator[Formula]:
 def _normal() -> Iterator[Formula]:
     """The prior |z|^p φ(z), p = 0 or 2, gives rho^((p + 1)/2) m_p with m_p = E |z|^p M(s z)."""
     claim = "t-test.gaussian-prior"
-    shrunk = {g: n_eff * scale**2, odds: g * u**2 / (1 + g * c)}
+    t, df, slope = sp.symbols("t df slope", real=True)
+    # Dividing by t twice keeps its square from leaving the range of floats.
+    shrunk = {g: n_eff * scale**2, slope: df / t, ratio: slope / t, odds: g / (1 + (1 + g) * ratio)}
     log_rho, growth = sp.symbols("log_rho growth", real=True)
     yield Formula(
         "shrinkage",
-        (u, c, n_eff, scale),
+        (t, df, n_eff, scale),
         (-log1p(g), odds),
         claim,
         "log(rho), and the odds q / (1 - q), where rho = 1 / (1 + g) and q = (1 - rho) u^2.",

@@ -4,7 +4,7 @@ A kernel takes a backend as its first argument, `on`, and so is written once for
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from types import ModuleType
 from typing import Any
@@ -53,6 +53,13 @@ class _Columns:
         return self.table[row].take(self.columns, mode="clip")
 
 
+def _all(condition: Any) -> Any:
+    """On short arrays, counting is several times quicker than `all`."""
+    if type(condition) is np.ndarray:
+        return np.count_nonzero(condition) == condition.size
+    return condition
+
+
 def _locate_arrays(position: Floats, cells: float) -> tuple[Any, Floats]:
     start = np.minimum(np.trunc(position), cells - 1)
     return start.astype(np.intp), position - start
@@ -66,7 +73,7 @@ def _locate_scalar(position: float, cells: float) -> tuple[int, float]:
 ARRAYS = Backend(
     *(chi_numpy, t_test_numpy, priors_numpy, hotelling_numpy, np),
     clip=np.clip,
-    all=lambda condition: condition.all() if type(condition) is np.ndarray else condition,
+    all=_all,
     least=lambda values: values.min() if type(values) is np.ndarray else values,
     narrow=np.float32,
     locate=_locate_arrays,
@@ -92,9 +99,17 @@ def flat(value: Floats, shape: tuple[int, ...]) -> Floats:
     return (value if value.shape == shape else np.broadcast_to(value, shape)).ravel()
 
 
-def keep_first(_: Backend, value: Floats, *__: Floats) -> Floats:
-    """The case that has nothing left to do."""
-    return value
+def amend(on: Backend, result: Floats, condition: Any, kernel: Kernel, *values: Floats) -> Floats:
+    """The result, with the kernel's value where the condition holds."""
+    if type(condition) is not np.ndarray:
+        return kernel(on, *values) if condition else result
+    count = np.count_nonzero(condition)
+    if count in (0, condition.size):
+        return kernel(on, *values) if count else result
+    shape = np.broadcast(result, condition, *values).shape
+    amended, chosen = np.full(shape, result).ravel(), flat(condition, shape).nonzero()[0]
+    amended[chosen] = kernel(on, *_take(values, shape, chosen))
+    return amended.reshape(shape)
 
 
 def by_case(
@@ -107,10 +122,12 @@ def by_case(
     if count in (0, condition.size):
         return then(on, *values) if count else otherwise(on, *values)
     shape = np.broadcast(condition, *values).shape
-    condition, *spread = (flat(value, shape) for value in (condition, *values))
+    condition = flat(condition, shape)
     result = np.empty(condition.size, np.result_type(float, *values))
     for kernel, chosen in ((then, condition.nonzero()[0]), (otherwise, (~condition).nonzero()[0])):
-        result[chosen] = kernel(
-            on, *(v.take(chosen) if type(v) is np.ndarray else v for v in spread)
-        )
+        result[chosen] = kernel(on, *_take(values, shape, chosen))
     return result.reshape(shape)
+
+
+def _take(values: Sequence[Floats], shape: tuple[int, ...], chosen: np.ndarray) -> list[Floats]:
+    return [flat(v, shape).take(chosen) if type(v) is np.ndarray else v for v in values]

@@ -62,7 +62,7 @@ def _kernel(on: Backend, k: Floats, a: Floats) -> Floats:
 
 
 def _in_range(k: Floats, a: Floats) -> Any:
-    return (k >= TABLE_FROM) & (k <= HUGE) & (abs(a) <= HUGE**4)
+    return k >= TABLE_FROM, k <= HUGE, abs(a) <= HUGE**4
 
 
 _LOG_CHI_MGF = Evaluator("log_chi_mgf", _kernel, domains.log_chi_mgf, _in_range)

@@ -4,6 +4,8 @@ import math
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import reduce
+from operator import and_
 from typing import Any
 
 import numpy as np
@@ -17,8 +19,8 @@ from haarlab_numerics.float64.backends import (
     Backend,
     Floats,
     Kernel,
+    amend,
     by_case,
-    keep_first,
 )
 
 # Each temporary array of a kernel stays in the processor's cache, and memory stays flat.
@@ -45,8 +47,8 @@ class Evaluator:
 
     name: str
     kernel: Kernel
-    in_domain: Callable[..., Any]
-    in_range: Callable[..., Any]
+    in_domain: Callable[..., tuple[Any, ...]]  # Conditions, which must all hold.
+    in_range: Callable[..., tuple[Any, ...]]
     options: tuple[str, ...] = ()
     cancelling: Callable[..., Floats] | None = None
     few: int = FEW
@@ -74,7 +76,7 @@ class Evaluator:
         """None if the point needs arrays: Python's floats raise where NumPy gives inf."""
         try:
             floats = (*map(float, point),)
-            if self.in_range(*floats) and self.in_domain(*floats):
+            if all(self.in_range(*floats)) and all(self.in_domain(*floats)):
                 return (self._usual if self.cancelling else self.kernel)(SCALARS, *floats)
         except (ArithmeticError, ValueError):
             pass
@@ -87,7 +89,7 @@ class Evaluator:
                 np.float64(array.item()) if array.size == 1 else array.astype(float, copy=False)
                 for array in arrays
             ]
-            usual = self.in_domain(*values) & self.in_range(*values)
+            usual = _together(self.in_domain(*values) + self.in_range(*values))
             result[...] = by_case(ARRAYS, usual, self._usual, self._unusual, *values)
             return
         axis = next(axis for axis, length in enumerate(result.shape) if length > 1)
@@ -100,24 +102,28 @@ class Evaluator:
         result = self.kernel(on, *values)
         if self.cancelling is None:
             return result
-        size = self.cancelling(*values) / CANCELLATION
-        if on.all(size <= 1):
+        size = self.cancelling(*values)
+        if on.all(size <= CANCELLATION):
             return result
-        doubtful = (size > 1) & (size > abs(result))
-        return by_case(on, doubtful, self._with_more_bits, keep_first, result, *values)
+        doubtful = (size > CANCELLATION) & (size > CANCELLATION * abs(result))
+        return amend(on, result, doubtful, self._with_more_bits, *values)
 
-    def _with_more_bits(self, on: Backend, _: Floats, *values: Floats) -> Floats:
+    def _with_more_bits(self, on: Backend, *values: Floats) -> Floats:
         with np.errstate(all="ignore"):
             if np.finfo(WIDE).eps < np.finfo(float).eps:
                 return self.kernel(ARRAYS, *map(WIDE, values))
             return self._from_arb(on, *values)
 
     def _unusual(self, on: Backend, *values: Floats) -> Floats:
-        return by_case(on, self.in_domain(*values), self._from_arb, lambda *_: math.nan, *values)
+        return amend(on, math.nan, _together(self.in_domain(*values)), self._from_arb, *values)
 
     def _from_arb(self, _: Backend, *values: Floats) -> Floats:
         one_point = np.vectorize(lambda *point: from_arb(self.name, *point, *self.options), "d")
         return one_point(*values)
+
+
+def _together(conditions: tuple[Any, ...]) -> Any:
+    return reduce(and_, [each for each in conditions if not ARRAYS.all(each)] or [True])
 
 
 def from_arb(name: str, *arguments: Any) -> float:

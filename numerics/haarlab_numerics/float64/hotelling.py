@@ -73,7 +73,7 @@ def _stirling_rest(x: Floats) -> Floats:
 
 def _in_range(t2: Floats, n: Floats, d: Floats, gamma: Floats) -> Any:
     # Beyond this, the bell is so wide that the logs of its terms lose digits.
-    return (n <= 1e15) & (n * gamma <= 1e13)
+    return n <= 1e15, n * gamma <= 1e13
 
 
 def _cancelling(t2: Floats, n: Floats, d: Floats, gamma: Floats) -> Floats:

@@ -9,18 +9,17 @@ from functools import partial
 
 from haarlab_numerics.float64.backends import Backend, Floats, by_case
 from haarlab_numerics.float64.sums import positive_series
-from haarlab_numerics.float64.t_test import direction
 
 SEAM = 4.0  # The series serves up to this distance.
 
 
 def whole(p: int, on: Backend, t: Floats, df: Floats, n_eff: Floats, scale: Floats) -> Floats:
-    log_rho, odds = on.priors.shrinkage(*direction(on, t, df), n_eff, scale)
+    log_rho, odds = on.priors.shrinkage(t, df, n_eff, scale)
     return on.priors.log_e(p, log_rho, _log_whole(p, on, df + 1, odds))
 
 
 def against(p: int, on: Backend, t: Floats, df: Floats, n_eff: Floats, scale: Floats) -> Floats:
-    log_rho, odds = on.priors.shrinkage(*direction(on, t, df), n_eff, scale)
+    log_rho, odds = on.priors.shrinkage(t, df, n_eff, scale)
     k = df + 1
     near = _distance(on, k, odds) < SEAM
     moment = by_case(on, near, partial(_series, p), partial(_fraction, p), k, odds, on.chi.mean(k))

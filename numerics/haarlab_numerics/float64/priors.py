@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from haarlab_numerics.errors import DomainError
 from haarlab_numerics.float64 import cauchy, normal
-from haarlab_numerics.float64.backends import Backend, Floats, Kernel, by_case, keep_first
+from haarlab_numerics.float64.backends import Backend, Floats, Kernel, amend
 from haarlab_numerics.float64.elementwise import FEW, HUGE, Evaluator
 from haarlab_numerics.generated import domains_numpy as domains
 
@@ -56,15 +56,15 @@ def _one_sided(whole: Kernel, against: Kernel, side: int, on: Backend, *values: 
         return on.t_test.other_side(whole(on, *values), small)
 
     small = against(on, *values)
-    return by_case(on, side * values[0] > 0, along, keep_first, small, *values)
+    return amend(on, small, side * values[0] > 0, along, small, *values)
 
 
 def _normal_in_range(t: Floats, df: Floats, n_eff: Floats, scale: Floats) -> Any:
-    return (df <= HUGE) & (n_eff <= HUGE) & (scale <= HUGE**3)
+    return df <= HUGE, n_eff <= HUGE, scale <= HUGE**3
 
 
 def _cauchy_in_range(t: Floats, df: Floats, n_eff: Floats, scale: Floats) -> Any:
-    return df <= HUGE
+    return (df <= HUGE,)
 
 
 def _evaluators(

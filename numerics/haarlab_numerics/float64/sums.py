@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from haarlab_numerics.float64.backends import Backend, Floats, by_case, flat, keep_first
+from haarlab_numerics.float64.backends import Backend, Floats, amend, flat
 from haarlab_numerics.float64.elementwise import BLOCK
 
 _COUNTS_ROUND_TO = 8  # Integrals with the same number of nodes are summed together.
@@ -21,7 +21,7 @@ def positive_series(on: Backend, ratio: Callable[..., Floats], *values: Floats) 
             term *= ratio(j, *values)
             total += term
         unfinished = term > 1e-17 * total
-        return by_case(on, unfinished, partial(carry_on, end), keep_first, total, term, *values)
+        return amend(on, total, unfinished, partial(carry_on, end), total, term, *values)
 
     return carry_on(0, on, 1.0, 1.0, *values)
 

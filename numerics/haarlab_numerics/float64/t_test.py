@@ -111,11 +111,11 @@ def _nct(on: Backend, t: Floats, df: Floats, nc: Floats) -> Floats:
 
 
 def _in_range(t: Floats, df: Floats, n_eff: Floats, delta: Floats, delta0: Floats = 0.0) -> Any:
-    return (df <= HUGE) & (n_eff >= TINY) & (n_eff <= HUGE) & (abs(delta) + abs(delta0) <= HUGE)
+    return df <= HUGE, n_eff >= TINY, n_eff <= HUGE, abs(delta) + abs(delta0) <= HUGE
 
 
 def _nct_in_range(t: Floats, df: Floats, nc: Floats) -> Any:
-    return (df >= TINY) & (df <= HUGE) & (abs(nc) <= HUGE)
+    return df >= TINY, df <= HUGE, abs(nc) <= HUGE
 
 
 def cancelling(t: Floats, df: Floats, n_eff: Floats, delta: Floats, delta0: Floats = 0.0) -> Floats:

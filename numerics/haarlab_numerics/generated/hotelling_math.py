@@ -21,9 +21,10 @@ def term_ratio(j: float, upper: float, lower: float, z: float) -> float:
     """Term j + 1 of the series over term j.
 
     Claim: hotelling.likelihood-ratio
-    Formula: z*(j + upper)/((j + 1)*(j + lower))
+    Formula: share*z*(j + upper)
     """
-    return z * (j + upper) / ((j + 1) * (j + lower))
+    share = 1 / ((j + 1) * (j + lower))
+    return share * z * (j + upper)
 
 
 def peak_lead(upper: float, lower: float, z: float) -> float:

@@ -31,9 +31,10 @@ def term_ratio(j: Floats, upper: Floats, lower: Floats, z: Floats) -> Floats:
     """Term j + 1 of the series over term j.
 
     Claim: hotelling.likelihood-ratio
-    Formula: z*(j + upper)/((j + 1)*(j + lower))
+    Formula: share*z*(j + upper)
     """
-    return z * (j + upper) / ((j + 1) * (j + lower))
+    share = 1 / ((j + 1) * (j + lower))
+    return share * z * (j + upper)
 
 
 def peak_lead(upper: Floats, lower: Floats, z: Floats) -> Floats:

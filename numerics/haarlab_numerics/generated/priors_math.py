@@ -6,14 +6,16 @@ Written by `haarlab generate` from `haarlab.formulas.priors`. Do not edit.
 import math
 
 
-def shrinkage(u: float, c: float, n_eff: float, scale: float) -> tuple[float, float]:
+def shrinkage(t: float, df: float, n_eff: float, scale: float) -> tuple[float, float]:
     """log(rho), and the odds q / (1 - q), where rho = 1 / (1 + g) and q = (1 - rho) u^2.
 
     Claim: t-test.gaussian-prior
     Formula: -log1p(g); odds
     """
     g = n_eff * (scale * scale)
-    odds = g * (u * u) / (c * g + 1)
+    slope = df / t
+    ratio = slope / t
+    odds = g / (ratio * (g + 1) + 1)
     return -math.log1p(g), odds
 
 

@@ -11,14 +11,16 @@ import numpy as np
 Floats = Any  # float64 arrays that broadcast, or floats
 
 
-def shrinkage(u: Floats, c: Floats, n_eff: Floats, scale: Floats) -> tuple[Floats, Floats]:
+def shrinkage(t: Floats, df: Floats, n_eff: Floats, scale: Floats) -> tuple[Floats, Floats]:
     """log(rho), and the odds q / (1 - q), where rho = 1 / (1 + g) and q = (1 - rho) u^2.
 
     Claim: t-test.gaussian-prior
     Formula: -log1p(g); odds
     """
     g = n_eff * (scale * scale)
-    odds = g * (u * u) / (c * g + 1)
+    slope = df / t
+    ratio = slope / t
+    odds = g / (ratio * (g + 1) + 1)
     return -np.log1p(g), odds
 
 
