@@ -8,10 +8,11 @@ import sympy as sp
 
 from haarlab.proof.alignments import alignments, visible
 from haarlab.proof.binders import improper_parts, with_standard_names
-from haarlab.proof.definedness import Invertible, requirements
-from haarlab.proof.facts import ALLOWED, NEGATIVE, POSITIVE, Facts, times
+from haarlab.proof.definedness import requirements
+from haarlab.proof.facts import Facts
 from haarlab.proof.matrices import Definite
-from haarlab.proof.normal import matrix_algebra, normal
+from haarlab.proof.normal import is_evident, matrix_algebra, normal
+from haarlab.proof.signs import ALLOWED, NEGATIVE, POSITIVE, times
 from haarlab.proof.terms import distribute, factors, terms
 from haarlab.proof.tidy import size
 
@@ -40,20 +41,10 @@ def assume(facts: Facts, statements: Iterable[sp.Basic]) -> Facts:
 @lru_cache(maxsize=1 << 14)
 def holds(statement: sp.Basic, facts: Facts) -> bool:
     """Whether a statement about defined expressions follows from the facts."""
-    if isinstance(statement, Definite):
-        return matrix_algebra(facts).is_definite(statement.args[0])
-    if isinstance(statement, Invertible):
-        return matrix_algebra(facts).is_invertible(statement.args[0])
-    if not statement.is_Relational:
-        return statement is sp.true
-    allowed = ALLOWED[statement.rel_op]
-    if statement.rel_op == "==":
-        return equal(statement.lhs, statement.rhs, facts)
-    return (
-        facts.entail(statement)
-        or facts.signs(normal(statement.lhs - statement.rhs, facts)) <= allowed
-        or (0 in allowed and equal(statement.lhs, statement.rhs, facts))
-    )
+    relation = statement.rel_op if statement.is_Relational else None
+    if relation != "==" and is_evident(statement, facts):
+        return True
+    return relation in ("==", ">=", "<=") and equal(statement.lhs, statement.rhs, facts)
 
 
 def unmet_requirements(expression: sp.Basic, facts: Facts) -> list[sp.Basic]:
@@ -69,7 +60,8 @@ def equal(left: sp.Expr, right: sp.Expr, facts: Facts | None = None) -> bool:
     if left == right:
         return True
     if left.is_Matrix:
-        return not matrix_algebra(facts).reduced(sp.MatAdd(left, -right))
+        fits = all(equal(*sizes, facts) for sizes in zip(left.shape, right.shape, strict=True))
+        return fits and not matrix_algebra(facts).reduced(sp.MatAdd(left, -right))
     difference = standard(left - right, facts)
     largest = _MOST_GROWTH + 3 * size(difference)
     for _ in range(_MOST_ALIGNMENTS):

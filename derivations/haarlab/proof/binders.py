@@ -117,7 +117,9 @@ def _require_replaceable(node: sp.Basic, values: Mapping[Any, Any]) -> None:
     else:
         return
     for old, new in values.items():
-        is_renaming = old in own and type(new) is type(old) and new not in free(node)
+        others = (value for symbol, value in values.items() if symbol != old)
+        is_new = new not in free(sp.Tuple(node, *others))
+        is_renaming = old in own and type(new) is type(old) and is_new
         if not is_renaming and (old in own or own & free(new)):
             raise NotImplementedError(f"cannot put {new} for {old} inside {node}")
 

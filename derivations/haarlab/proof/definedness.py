@@ -4,13 +4,23 @@ Convergence is not asked here: `derivation` asks it of every integral that it ke
 """
 
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 
 import sympy as sp
 
 from haarlab.proof.binders import Binder, binder, children, free, improper_parts, is_improper
 from haarlab.proof.facts import Facts
-from haarlab.proof.functions import hyp1f1, hyp2f1, hyperu, incomplete_beta, log_chi_mgf
-from haarlab.proof.matrices import Cholesky, Definite, Det, Entry, Inner, Jacobian
+from haarlab.proof.functions import Magnitude, hyp1f1, hyp2f1, hyperu, incomplete_beta, log_chi_mgf
+from haarlab.proof.matrices import (
+    Cholesky,
+    Definite,
+    Det,
+    Entry,
+    Inner,
+    Jacobian,
+    PositiveDefinite,
+    Triangular,
+)
 
 
 class Understood(sp.Basic):
@@ -47,12 +57,26 @@ _ALWAYS_DEFINED = (
     *(sp.sin, sp.cos, sp.atan, sp.sinh, sp.cosh, sp.tanh, sp.asinh, sp.sech, sp.erfi),
     *(sp.Max, sp.Min),
     *(sp.MatrixSymbol, sp.Identity, sp.ZeroMatrix, sp.OneMatrix, sp.Transpose, sp.core.symbol.Str),
-    *(Inner, Det, Jacobian, sp.Tuple),
+    *(Inner, sp.Tuple),
 )
 
 
 def _whole(*numbers: sp.Expr) -> list[sp.Basic]:
     return [Understood(number) for number in numbers if not number.is_integer]
+
+
+def _same_sizes(*pairs: tuple[sp.Expr, sp.Expr]) -> list[sp.Basic]:
+    # SymPy compares the sizes of matrices only where they are numbers.
+    return [equals(one, other) for one, other in pairs if one != other]
+
+
+def _of_one_shape(first: sp.MatrixExpr, *others: sp.MatrixExpr) -> list[sp.Basic]:
+    return _same_sizes(*(pair for m in others for pair in zip(first.shape, m.shape, strict=True)))
+
+
+def _of_matrix_product(*factors: sp.Expr) -> list[sp.Basic]:
+    neighbours = pairwise(factor for factor in factors if factor.is_Matrix)
+    return _same_sizes(*((left.cols, right.rows) for left, right in neighbours))
 
 
 def _of_bessel(order: sp.Expr, z: sp.Expr) -> list[sp.Basic]:
@@ -90,7 +114,11 @@ _DEFINED_IF: dict[type, Callable[..., list[sp.Basic]]] = {
     sp.expint: lambda order, z: [above(z)],
     sp.besselk: lambda order, z: [above(z)],
     **dict.fromkeys((sp.besseli, sp.besselj), _of_bessel),
-    Cholesky: lambda matrix: [Definite(matrix)],
+    **dict.fromkeys((sp.MatAdd, Jacobian), _of_one_shape),
+    **dict.fromkeys((Triangular, PositiveDefinite), lambda name, *shape: _same_sizes(shape)),
+    sp.MatMul: _of_matrix_product,
+    Det: lambda matrix: _same_sizes(matrix.shape),
+    Cholesky: lambda matrix: [Definite(matrix), *_same_sizes(matrix.shape)],
     sp.Inverse: lambda matrix, power: [Invertible(matrix)],
     Entry: lambda matrix, i, j: [
         *(at_least(i, 1), at_least(matrix.rows, i), at_least(j, 1), at_least(matrix.cols, j)),
@@ -143,13 +171,8 @@ def smoothness(node: sp.Basic, x: sp.Symbol, facts: Facts) -> Iterator[tuple[sp.
 def derivative(expression: sp.Expr, x: sp.Symbol) -> sp.Expr:
     """The derivative of a smooth expression."""
     # SymPy differentiates |u| as a complex function unless it can see that u is real.
-    masked = expression.replace(sp.Abs, _Magnitude)
-    return sp.diff(masked, x).replace(_Magnitude, sp.Abs)
-
-
-class _Magnitude(sp.Function):
-    def fdiff(self, argindex: int = 1) -> sp.Expr:
-        return self / self.args[0]
+    masked = expression.replace(sp.Abs, Magnitude)
+    return sp.diff(masked, x).replace(Magnitude, sp.Abs)
 
 
 def _of_derivative(node: sp.Derivative, facts: Facts) -> Iterator[tuple[sp.Basic, Facts]]:
@@ -169,18 +192,24 @@ def _of_derivative(node: sp.Derivative, facts: Facts) -> Iterator[tuple[sp.Basic
 
 def assumptions_about(symbol: sp.Symbol, value: sp.Expr) -> Iterator[sp.Basic]:
     """What a value must satisfy to stand for a symbol."""
-    if symbol.is_positive or symbol.is_negative:
-        yield above(value) if symbol.is_positive else above(0, value)
-    elif symbol.is_nonnegative or symbol.is_nonpositive:
-        yield at_least(value) if symbol.is_nonnegative else at_least(0, value)
-    elif symbol.is_nonzero:
+    if symbol.is_nonnegative:
+        yield (above if symbol.is_positive else at_least)(value)
+    if symbol.is_nonpositive:
+        yield (above if symbol.is_negative else at_least)(0, value)
+    if symbol.is_nonzero and not (symbol.is_positive or symbol.is_negative):
         yield differs(value)
-    for kind in ("integer", "rational", "even", "odd"):
-        if getattr(symbol, f"is_{kind}") and not getattr(value, f"is_{kind}"):
-            yield Understood(value)
+    # Whatever the symbol has besides a sign, such as being whole or prime, SymPy must see itself.
+    signs = ("positive", "negative", "nonnegative", "nonpositive", "nonzero")
+    signed = sp.Symbol("_", real=True, **{s: True for s in signs if getattr(symbol, f"is_{s}")})
+    besides = symbol.assumptions0.items() - signed.assumptions0.items()
+    if any(getattr(value, f"is_{kind}") != truth for kind, truth in besides):
+        yield Understood(value)
 
 
 def _of_node(node: sp.Basic, facts: Facts) -> list[sp.Basic]:
+    # Given a constant integral, SymPy would choose the branch of these by quadrature.
+    if isinstance(node, sp.Abs | sp.sign | sp.Max | sp.Min) and improper_parts(node):
+        return [Understood(node)]
     if type(node) in _DEFINED_IF:
         return _DEFINED_IF[type(node)](*node.args)
     if isinstance(node, sp.binomial | sp.RisingFactorial | sp.FallingFactorial):
@@ -189,7 +218,8 @@ def _of_node(node: sp.Basic, facts: Facts) -> list[sp.Basic]:
         base, power = node.args
         if power.is_integer:
             return [] if facts.nonnegative(power) else [differs(base)]
-        return [at_least(base) if facts.positive(power) else above(base)]
+        may_be_zero = facts.positive(power) and not improper_parts(base)
+        return [at_least(base) if may_be_zero else above(base)]
     if isinstance(node, _ALWAYS_DEFINED) or (node.is_Symbol and node.is_real):
         return []
     return [Understood(node)]

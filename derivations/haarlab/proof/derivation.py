@@ -5,20 +5,23 @@ checks that the last line has a value, so all have. Hence no integral may vanish
 it is known to converge.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
 import sympy as sp
 
 from haarlab.proof.algebra import equal
-from haarlab.proof.binders import Binder, binder, free, improper_parts
+from haarlab.proof.binders import Binder, binder, free
 from haarlab.proof.binders import replace as put
 from haarlab.proof.domain import Domain
 from haarlab.proof.facts import Facts
 from haarlab.proof.rule import (
     Condition,
+    Place,
+    Rewrite,
     Rule,
     improper_places,
+    lost,
     require_convergent,
     require_defined,
 )
@@ -42,16 +45,15 @@ class Derivation:
     steps: tuple[Step, ...]
     facts: Facts
     domain: Domain | None = None
-    finite: frozenset[sp.Basic] = frozenset()
+    finite: frozenset[Place] = frozenset()
     concluded: bool = False
 
     @classmethod
     def start(cls, line: sp.Expr, within: Domain | Facts, why: str = "") -> "Derivation":
         line = sp.sympify(line)
         domain, facts = (within, within.facts) if isinstance(within, Domain) else (None, within)
-        assumed = (side for fact in (domain.where if domain else ()) for side in fact.args)
-        conditions = [unmet for side in assumed for unmet in require_defined(side, facts)]
-        return cls((), facts, domain)._extended(Step("definition", why, line, tuple(conditions)))
+        conditions = domain.objections if domain else ()
+        return cls((), facts, domain)._extended(Step("definition", why, line, conditions))
 
     @property
     def line(self) -> sp.Expr:
@@ -89,8 +91,7 @@ class Derivation:
         line, pairs = walk.rewritten(self.line, self.facts)
         if not pairs:
             walk.conditions.append(Condition("the rule applies to this line", None, False))
-        conditions = tuple(dict.fromkeys(walk.conditions))
-        step = Step(rule.name, why, line, conditions, tuple(walk.uses), tuple(pairs))
+        step = Step(rule.name, why, line, tuple(walk.conditions), tuple(walk.uses), tuple(pairs))
         return replace(self._extended(step), finite=frozenset(walk.finite), concluded=False)
 
     def conclude(self, stated: sp.Expr | None = None) -> "Derivation":
@@ -111,7 +112,8 @@ class Derivation:
         if self.domain:
             strangers = sorted(free(step.line) - set(self.domain.symbols), key=str)
             conditions += tuple(Condition("is in the domain", s, False) for s in strangers)
-        return replace(self, steps=(*self.steps, replace(step, conditions=conditions)))
+        step = replace(step, conditions=tuple(dict.fromkeys(conditions)))
+        return replace(self, steps=(*self.steps, step))
 
 
 _Pairs = list[tuple[sp.Expr, sp.Expr]]
@@ -122,15 +124,13 @@ class _Walk:
     """One rule on its way through one line."""
 
     rule: Rule
-    finite: set[sp.Basic]
+    finite: set[Place]
     conditions: list[Condition] = field(default_factory=list)
     uses: list[str] = field(default_factory=list)
 
     def rewritten(self, node: sp.Basic, facts: Facts) -> tuple[sp.Basic, _Pairs]:
         if isinstance(node, sp.Expr) and (rewrite := self.rule.rewrite(node, facts)):
-            self.conditions += rewrite.conditions
-            self.uses += rewrite.uses
-            self.finite |= rewrite.finite
+            self.record(node, rewrite, facts)
             return rewrite.after, [rewrite.pointwise or (node, rewrite.after)]
         if bound := binder(node):
             body, pairs = self.rewritten(bound.body, facts.inside(bound))
@@ -145,11 +145,21 @@ class _Walk:
         arguments = [part for part, _ in parts]
         rebuilt = node.func(*arguments)
         # SymPy cancels I - I and I / I as it builds.
-        kept, finite = improper_parts(rebuilt), frozenset(self.finite)
-        for part, at in improper_places(sp.Tuple(*arguments), facts):
-            if part not in kept:
-                self.conditions.append(require_convergent(part, at, finite))
+        self.require_kept(improper_places(sp.Tuple(*arguments), facts), rebuilt, facts)
         return rebuilt, pairs
+
+    def record(self, node: sp.Expr, rewrite: Rewrite, facts: Facts) -> None:
+        # In the whole line, SymPy may cancel the very factor that has no value.
+        self.conditions += (*rewrite.conditions, *require_defined(rewrite.after, facts))
+        self.uses += rewrite.uses
+        self.finite |= rewrite.finite
+        settled = rewrite.carried | {node}
+        inner = (place for place in improper_places(node, facts) if place[0] not in settled)
+        self.require_kept(inner, rewrite.after, facts)
+
+    def require_kept(self, places: Iterable[Place], after: sp.Basic, facts: Facts) -> None:
+        finite = frozenset(self.finite)
+        self.conditions += (require_convergent(*p, finite) for p in lost(places, after, facts))
 
 
 def _closed(bound: Binder, part: sp.Expr) -> sp.Expr:

@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from haarlab.proof.algebra import assume
+from haarlab.proof.algebra import assume, holds
 from haarlab.proof.binders import replace
 from haarlab.proof.definedness import Understood, assumptions_about
 from haarlab.proof.facts import Facts
 from haarlab.proof.matrices import NonzeroEntries, PositiveDefinite, PositiveEntries, Triangular
+from haarlab.proof.rule import Condition, require_defined
 
 Point = dict[sp.Basic, Any]
 Span = tuple[float, float]
@@ -41,6 +42,17 @@ class Domain:
     @cached_property
     def facts(self) -> Facts:
         return assume(Facts(), self.where)
+
+    @cached_property
+    def objections(self) -> tuple[Condition, ...]:
+        """An unmet condition for each statement that has no meaning or contradicts the others."""
+        sides = (side for statement in self.where for side in statement.args)
+        found = [unmet for side in sides for unmet in require_defined(side, self.facts)]
+        for statement in self.where if not found else ():
+            others = assume(Facts(), (other for other in self.where if other != statement))
+            if statement.is_Relational and holds(statement.negated, others):
+                found.append(Condition("holds somewhere in the domain", statement, False))
+        return tuple(found)
 
     def narrowed(self, *where: sp.Basic, spans: Mapping[sp.Basic, Span] | None = None) -> "Domain":
         spans = {**self.spans, **(spans or {})}

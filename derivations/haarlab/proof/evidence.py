@@ -7,6 +7,7 @@ from typing import Any
 import sympy as sp
 from flint import arb
 
+from haarlab.proof.constants import enclosure
 from haarlab.proof.crosscheck import CrossCheck, counted
 from haarlab.proof.domain import Domain
 from haarlab.proof.rule import Condition, improper_places, require, require_convergent
@@ -45,6 +46,9 @@ def proved(what: str, statement: sp.Basic, domain: Domain) -> Finding:
     """
     places = improper_places(statement, domain.facts)
     conditions = (require(what, statement, domain.facts), *(require_convergent(*p) for p in places))
+    conditions += domain.objections
+    if statement is sp.true:
+        conditions += (Condition("the statement is one that SymPy has not decided", None, False),)
     shown = all(condition.holds for condition in conditions)
     return Finding(Status.SYMBOLIC if shown else Status.OPEN, what, conditions=conditions)
 
@@ -94,9 +98,7 @@ def _enclosure(value: Any) -> arb:
     exact = sp.sympify(value)
     if exact.has(sp.Float):
         raise TypeError("a float refutes nothing: give an exact number, a ball, or Twice")
-    # With strict=True SymPy raises unless it has tracked all the digits.
-    centre = arb(str(exact.evalf(30, strict=True)))
-    return centre * arb(1, 1e-25)
+    return enclosure(exact)
 
 
 def _shown(value: Any) -> str:

@@ -93,6 +93,15 @@ class log_chi_mgf(sp.Function):
         return f"L({', '.join(map(printer._print, self.args))})"
 
 
+class Magnitude(sp.Function):
+    """|x| for a real x. Unlike `Abs`, it never guesses the sign of x."""
+
+    nargs = 1
+
+    def fdiff(self, argindex: int = 1) -> sp.Expr:
+        return self / self.args[0]
+
+
 class incomplete_beta(sp.Function):
     """The regularised incomplete beta function I_x(a, b), called as (a, b, x)."""
 

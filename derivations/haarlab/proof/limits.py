@@ -11,9 +11,10 @@ import sympy as sp
 from haarlab.proof.algebra import equal, unmet_requirements
 from haarlab.proof.binders import binder, free, replace, subterms
 from haarlab.proof.definedness import derivative
-from haarlab.proof.facts import NEGATIVE, POSITIVE, ZERO, Facts
+from haarlab.proof.facts import Facts
 from haarlab.proof.normal import normal
 from haarlab.proof.shapes import LINE, Shape
+from haarlab.proof.signs import NEGATIVE, POSITIVE, ZERO
 from haarlab.proof.terms import collect, distribute, factored, factors, terms
 
 T = sp.Dummy("T", positive=True)

@@ -19,9 +19,12 @@ from haarlab.proof.binders import (
     replace,
     with_standard_names,
 )
-from haarlab.proof.definedness import requirements
-from haarlab.proof.facts import NEGATIVE, NONNEGATIVE, NONPOSITIVE, Facts
-from haarlab.proof.matrices import Det, Entry, Inner
+from haarlab.proof.constants import has_doubtful_constant
+from haarlab.proof.definedness import Invertible, requirements
+from haarlab.proof.facts import Facts
+from haarlab.proof.functions import Magnitude
+from haarlab.proof.matrices import Definite, Det, Entry, Inner
+from haarlab.proof.signs import ALLOWED, NEGATIVE, NONNEGATIVE, NONPOSITIVE
 from haarlab.proof.spelling import spelt_out
 from haarlab.proof.terms import collect, distribute, factored, factors, separate, terms
 from haarlab.proof.words import MatrixAlgebra
@@ -41,7 +44,9 @@ def normal(node: sp.Basic, facts: Facts) -> Any:
     if isinstance(node, sp.MatrixExpr):
         return matrix_algebra(facts).normal(node)
     if bound := binder(node):
-        return _integral(bound, facts) if is_improper(node) else _finite(bound, facts)
+        return (
+            sp.Mul(*constant_and_core(bound, facts)) if is_improper(node) else _finite(bound, facts)
+        )
     if (spelt := spelt_out(node, facts)) is not None:
         return normal(spelt, facts)
     match node:
@@ -76,6 +81,29 @@ def logarithm(expression: sp.Expr, facts: Facts) -> sp.Expr:
     return _log(normal(expression, facts), facts)
 
 
+def is_evident(statement: sp.Basic, facts: Facts) -> bool:
+    """Whether a statement about defined expressions follows from the facts by signs alone."""
+    if isinstance(statement, Definite):
+        return matrix_algebra(facts).is_definite(statement.args[0])
+    if isinstance(statement, Invertible):
+        return matrix_algebra(facts).is_invertible(statement.args[0])
+    if not statement.is_Relational:
+        return statement is sp.true
+    return (
+        facts.entail(statement)
+        or facts.signs(normal(statement.lhs - statement.rhs, facts)) <= ALLOWED[statement.rel_op]
+    )
+
+
+def _is_defined(expression: sp.Expr, facts: Facts) -> bool:
+    return all(is_evident(*need) for need in requirements(expression, facts))
+
+
+def _may_leave(constant: sp.Expr, bound: Binder, facts: Facts) -> bool:
+    # The sum of 1/n for i = 1 to n is not n/n, since at n = 0 it is 0.
+    return constant.is_Atom or not facts.may_be_empty(bound) or _is_defined(constant, facts)
+
+
 def _argument(expression: sp.Expr) -> sp.Expr:
     has_fraction = any(p.base.is_Add and p.exp.is_negative for p in expression.atoms(sp.Pow))
     return factored(expression) if has_fraction else distribute(expression)
@@ -85,7 +113,9 @@ def _magnitude(expression: sp.Expr, facts: Facts) -> sp.Expr:
     signs = facts.signs(expression)
     if signs <= NONNEGATIVE:
         return expression
-    return -expression if signs <= NONPOSITIVE else sp.Abs(expression)
+    if signs <= NONPOSITIVE:
+        return -expression
+    return (Magnitude if has_doubtful_constant(expression) else sp.Abs)(expression)
 
 
 def _exp(exponent: sp.Expr) -> sp.Expr:
@@ -126,13 +156,15 @@ def _power(written: sp.Expr, power: sp.Expr, facts: Facts) -> sp.Expr:
     return outside * (normal(rest, facts) if isinstance(rest, sp.Abs) else rest)
 
 
-def _integral(bound: Binder, facts: Facts) -> sp.Expr:
+def constant_and_core(bound: Binder, facts: Facts) -> tuple[sp.Expr, sp.Expr]:
+    """An integral or a series in normal form: the constant that leaves it, and the rest."""
     body = normal(bound.body, facts.inside(bound))
     bound = bound._replace(limits=tuple(_argument(normal(x, facts)) for x in bound.limits))
-    if bound.kind is sp.Product:
-        return bound.around(body)
-    constant, varying = separate(factored(body) if body.is_Add else body, bound.variable)
-    return constant * bound.around(varying)
+    if bound.kind is not sp.Product:
+        constant, varying = separate(factored(body) if body.is_Add else body, bound.variable)
+        if _may_leave(constant, bound, facts):
+            return constant, bound.around(varying)
+    return sp.S.One, bound.around(body)
 
 
 def _finite(bound: Binder, facts: Facts) -> sp.Expr:
@@ -154,7 +186,9 @@ def _finite(bound: Binder, facts: Facts) -> sp.Expr:
 def _sum(bound: Binder, facts: Facts) -> sp.Expr:
     index, total = bound.variable, sp.S.Zero
     for part, coefficient in collect(bound.body, index).items():
-        if _is_power_of(part, index):
+        if not _may_leave(coefficient, bound, facts):
+            total += with_standard_names(bound.around(coefficient * part), discrete=True)
+        elif _is_power_of(part, index):
             total += coefficient * _power_sum(part, index, *bound.limits)
         elif (exchanged := _exchanged(bound._replace(body=part), facts)) is not None:
             total += coefficient * exchanged
@@ -185,7 +219,6 @@ def _exchanged(outer: Binder, facts: Facts) -> sp.Expr | None:
         return None
     whole = inner.renamed(outer.variable)._replace(limits=(low, high))
     # With j < i the new sum has one more term, of weight zero, which must be defined too.
-    needs = requirements(whole.body, facts.inside(whole))
-    if not all(at.entail(need) for need, at in needs if outer.variable in free(need)):
+    if not _is_defined(whole.body, facts.inside(whole)):
         return None
     return _sum(whole._replace(body=(high - outer.variable + 1 - gap) * whole.body), facts)

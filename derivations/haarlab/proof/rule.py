@@ -1,20 +1,22 @@
 """What a rule is: something that computes an equal expression, and the conditions for that."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import wraps
-from typing import Any, Concatenate, ParamSpec
+from typing import Any, Concatenate, ParamSpec, cast
 
 import sympy as sp
 
 from haarlab.proof.algebra import holds, standard, unmet_requirements
-from haarlab.proof.binders import binder, children, improper_parts, is_improper
+from haarlab.proof.binders import Binder, binder, children, improper_parts, is_improper, replace
 from haarlab.proof.definedness import Differentiable, requirements, smoothness
 from haarlab.proof.facts import Facts
+from haarlab.proof.normal import constant_and_core
 from haarlab.proof.table import is_established, look_up
 from haarlab.proof.under_integrals import differentiable_form
 
 Options = ParamSpec("Options")
+Place = tuple[sp.Basic, Facts]  # an integral or a series, with the facts where it stands
 
 
 @dataclass(frozen=True)
@@ -43,14 +45,18 @@ class Rewrite:
     """What a rule makes of one subexpression.
 
     The promise: where the conditions hold and `after` has a value, the subexpression has the same.
+    A rule may presume that the integrals and series further inside have values. The derivation
+    asks that of each one that neither stays in `after` nor is carried over.
     """
 
     after: sp.Expr
     conditions: tuple[Condition, ...] = ()
     uses: tuple[str, ...] = ()  # the claims that it rests on
-    finite: frozenset[sp.Basic] = frozenset()  # integrals that it shows to converge
+    finite: frozenset[Place] = frozenset()  # integrals that it shows to converge
     # Two expressions that agree at each point of a matrix integral, for the brute-force check.
     pointwise: tuple[sp.Expr, sp.Expr] | None = None
+    # Inner integrals that change their form or their place, and converge if `after` has a value.
+    carried: frozenset[sp.Basic] = frozenset()
 
 
 @dataclass(frozen=True)
@@ -101,24 +107,55 @@ def require_smooth(expression: sp.Basic, x: sp.Symbol, facts: Facts) -> tuple[Co
     return tuple(Condition("needed for a derivative", need, False) for need in unmet)
 
 
-def require_convergent(node: sp.Basic, facts: Facts, finite: frozenset = frozenset()) -> Condition:
+def require_convergent(
+    node: sp.Basic, facts: Facts, finite: frozenset[Place] = frozenset()
+) -> Condition:
     """An integral converges if it is known to, or if the table has it."""
-    is_known = bool(finite) and cores(node, facts) <= finite
-    return Condition("converges", node, is_known or is_established(look_up(node, facts), facts))
+    converges = _is_among(node, facts, finite) or is_established(look_up(node, facts), facts)
+    return Condition("converges", node, converges)
 
 
-def cores(expression: sp.Basic, facts: Facts) -> frozenset[sp.Basic]:
-    """The integrals and series in an expression, in standard form and without their constants."""
-    return frozenset(
-        core for node, at in improper_places(expression, facts) for core in _core(node, at)
-    )
+def cores(expression: sp.Basic, facts: Facts) -> frozenset[Place]:
+    """The integrals and series that converge if the expression has a value, in standard form.
+
+    Each comes with the facts where it stands, since elsewhere it may diverge. It comes without its
+    constant factor too, if that is not zero.
+    """
+    found = set()
+    for node, at in improper_places(expression, facts):
+        constant, core = _standard_parts(node, at)
+        found |= {(constant * core, at), *([(core, at)] if at.nonzero(constant) else [])}
+    return frozenset(found)
 
 
-def _core(node: sp.Basic, facts: Facts) -> set[sp.Basic]:
-    return improper_parts(standard(node, facts))
+def lost(places: Iterable[Place], after: sp.Basic, facts: Facts) -> list[Place]:
+    """Those of the integrals and series that may diverge although `after` has a value."""
+    unchanged = set(improper_places(after, facts))
+    changed = [place for place in dict.fromkeys(places) if place not in unchanged]
+    kept = cores(after, facts) if changed else frozenset()
+    return [place for place in changed if not _is_among(*place, kept)]
 
 
-def improper_places(node: sp.Basic, facts: Facts) -> Iterator[tuple[sp.Basic, Facts]]:
+def carried_over(body: sp.Expr, values: Mapping, after: sp.Expr) -> frozenset[sp.Basic]:
+    """The integrals and series in a body that stand in `after`, with the values put in."""
+    kept = improper_parts(after)
+    return frozenset(part for part in improper_parts(body) if replace(part, values) in kept)
+
+
+def _standard_parts(node: sp.Basic, facts: Facts) -> tuple[sp.Expr, sp.Expr]:
+    constant, core = constant_and_core(cast(Binder, binder(node)), facts)
+    return constant, standard(core, facts)
+
+
+def _is_among(node: sp.Basic, facts: Facts, finite: frozenset[Place]) -> bool:
+    known = {form for form, at in finite if facts.include(at)}
+    if not known:
+        return False
+    constant, core = _standard_parts(node, facts)
+    return core in known or constant * core in known
+
+
+def improper_places(node: sp.Basic, facts: Facts) -> Iterator[Place]:
     """Each integral and series in an expression, with the facts where it stands."""
     if is_improper(node):
         yield node, facts

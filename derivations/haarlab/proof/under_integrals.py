@@ -5,8 +5,9 @@ import sympy as sp
 from haarlab.proof.algebra import holds, unmet_requirements
 from haarlab.proof.binders import binder, free, improper_parts, replace
 from haarlab.proof.definedness import smoothness
-from haarlab.proof.facts import NEGATIVE, NONZERO, POSITIVE, ZERO, Facts
+from haarlab.proof.facts import Facts
 from haarlab.proof.limits import is_integrable_at
+from haarlab.proof.signs import NEGATIVE, NONZERO, POSITIVE, ZERO
 from haarlab.proof.table import is_established, look_up
 
 
@@ -16,6 +17,8 @@ def differentiable_form(integral: sp.Expr, x: sp.Symbol, facts: Facts) -> sp.Exp
     It is the table's value, or the integral itself if x stands only in its limits.
     """
     nearby = _on_an_open_set(facts, x)
+    if unmet_requirements(integral, nearby):
+        return None
     known = look_up(integral, nearby)
     if known and is_established(known, nearby) and _is_smooth(known.value, x, nearby):
         return known.value
@@ -42,7 +45,7 @@ def _has_moving_limits(integral: sp.Expr, x: sp.Symbol, facts: Facts) -> bool:
     bound = binder(integral)
     if not bound or bound.kind is not sp.Integral or improper_parts(bound.body):
         return False
-    if x in free(bound.body) or unmet_requirements(integral, facts):
+    if x in free(bound.body):
         return False
     t, (low, high) = sp.Dummy(real=True), bound.limits
     body = replace(bound.body, {bound.variable: t})

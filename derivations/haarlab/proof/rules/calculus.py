@@ -5,7 +5,7 @@ import sympy as sp
 from haarlab.proof.algebra import equal
 from haarlab.proof.binders import Binder, binder, free, improper_parts, replace
 from haarlab.proof.definedness import at_least, derivative, equals
-from haarlab.proof.facts import ZERO, Facts
+from haarlab.proof.facts import Facts
 from haarlab.proof.limits import is_integrable_at, limit
 from haarlab.proof.rule import (
     Condition,
@@ -17,6 +17,7 @@ from haarlab.proof.rule import (
     rule,
 )
 from haarlab.proof.rules.rearranging import simplified
+from haarlab.proof.signs import ZERO
 from haarlab.proof.terms import separate
 from haarlab.proof.under_integrals import differentiable_form
 
@@ -38,7 +39,7 @@ def differentiate(node: sp.Expr, facts: Facts) -> Rewrite | None:
         lambda part: isinstance(part, sp.Derivative), _carried_out
     )
     after = _carried_out(sp.Derivative(after, *node.variable_count))
-    return None if after.has(sp.Derivative, sp.Subs) else Rewrite(after)
+    return None if after.has(sp.Derivative, sp.Subs) else Rewrite(after, carried=frozenset(forms))
 
 
 def _carried_out(node: sp.Derivative) -> sp.Expr:
@@ -79,8 +80,7 @@ def antiderivative(node: sp.Expr, facts: Facts, primitive: sp.Expr) -> Rewrite |
 
 def require_a_range(bound: Binder, facts: Facts) -> tuple[Condition, ...]:
     """Inside an empty range anything can be proved. So the body must be defined at its ends."""
-    low, high = bound.limits
-    if low.is_infinite or high.is_infinite or facts.nonzero(high - low):
+    if not facts.may_be_empty(bound):
         return ()
     plain = sp.Dummy(real=True)
     body = replace(bound.body, {bound.variable: plain})
@@ -114,15 +114,16 @@ def split_range(node: sp.Expr, facts: Facts, point: sp.Expr) -> Rewrite | None:
     def piece(start: sp.Expr, end: sp.Expr) -> sp.Expr:
         return bound._replace(limits=(start, end)).around(bound.body)
 
+    inner = frozenset(improper_parts(bound.body))
     # Each new range must be defined as a part of the next line, and must converge.
     if bound.is_discrete and low != -sp.oo and facts.positive(low - point):
-        return Rewrite(piece(point, high) - piece(point, low - 1))
+        return Rewrite(piece(point, high) - piece(point, low - 1), carried=inner)
     conditions = [
         require("the point is in the range", at_least(later, earlier), facts)
         for earlier, later in ((low, point), (point - gap, high))
         if earlier != -sp.oo and later != sp.oo
     ]
-    return Rewrite(piece(low, point - gap) + piece(point, high), tuple(conditions))
+    return Rewrite(piece(low, point - gap) + piece(point, high), tuple(conditions), carried=inner)
 
 
 @rule

@@ -16,6 +16,7 @@ from haarlab.proof.rule import (
     require,
     require_convergent,
     require_defined,
+    require_smooth,
     rule,
 )
 from haarlab.proof.rules.rearranging import simplified
@@ -35,12 +36,9 @@ def differential_equation(
     bound = binder(node)
     if not bound or bound.kind is not sp.Integral or bound.limits != HALF_LINE:
         return None
-    a, x, everywhere = (
-        sp.Symbol(parameter.name, real=True),
-        bound.variable,
-        facts.without(parameter),
-    )
-    if a != parameter and a in free(node):
+    a, x = sp.Symbol(parameter.name, real=True), bound.variable
+    everywhere = facts.without(parameter).without(a)
+    if a != parameter and a in free(sp.Tuple(node, *solutions)):
         return None
     integrand = replace(bound.body, {parameter: a})
     coefficients = _equation(integrand, x, a, everywhere.inside(bound))
@@ -70,6 +68,7 @@ def differential_equation(
                 Condition(f"solves it for {a} {'>' if side > 0 else '<'} 0", branch, solves)
             )
             conditions += require_defined(branch, everywhere)
+            conditions += require_smooth(branch, h, everywhere)
         starts[side] = [
             [_from_right(each, h, everywhere) for each in (branch, side * branch.diff(h))]
             for branch in branches

@@ -7,7 +7,16 @@ from haarlab.proof.binders import Binder, binder, free, improper_parts, replace
 from haarlab.proof.definedness import above, at_least, derivative, equals
 from haarlab.proof.facts import Facts
 from haarlab.proof.limits import limit
-from haarlab.proof.rule import Condition, Rewrite, require, require_defined, require_smooth, rule
+from haarlab.proof.rule import (
+    Condition,
+    Rewrite,
+    carried_over,
+    require,
+    require_defined,
+    require_smooth,
+    rule,
+)
+from haarlab.proof.rules.calculus import require_a_range
 from haarlab.proof.rules.rearranging import simplified
 from haarlab.proof.table import is_established, look_up
 
@@ -56,6 +65,7 @@ def substitute(
         ),
         Condition("the new limits are in order", sp.Tuple(low, high), facts.ordered(low, high)),
         *require_defined(target.around(image), facts),
+        *require_a_range(target, facts),
         *require_smooth(image, new, inside),
         require("the substitution is monotone", above(direction * slope), inside),
         *(
@@ -65,7 +75,8 @@ def substitute(
     ]
     body = replace(bound.body, {old: image}) * direction * slope
     shown = (c for c in conditions if not c.holds or c.formula is None or c.formula.is_Relational)
-    return Rewrite(target.around(body), tuple(shown))
+    carried = carried_over(bound.body, {old: image}, body)
+    return Rewrite(target.around(body), tuple(shown), carried=carried)
 
 
 def _same_end(found: sp.Expr, wanted: sp.Expr, facts: Facts) -> bool:
@@ -87,10 +98,13 @@ def exchange_integrals(node: sp.Expr, facts: Facts, outer: sp.Basic) -> Rewrite 
     weight = sp.Mul(*(part for part in sp.Mul.make_args(first.body) if part != nested[0]))
     if second.variable in free(sp.Tuple(weight, outer, *first.limits)):
         return None
-    body, limits = weight * second.body, sp.Tuple(*second.limits)
+    body, limits = weight * second.body, sp.Tuple(second.variable, *second.limits)
     in_order = all(facts.ordered(*each.limits) for each in (first, second) if each.limits)
     conditions = (
         Condition("the region is a rectangle", None, outer not in free(limits) and in_order),
         require("Tonelli's theorem", at_least(body), facts.inside(first).inside(second)),
     )
-    return Rewrite(second.around(first.around(body)), conditions)
+    # Where the weight is zero, the inner integral may diverge unseen.
+    is_seen = facts.inside(first).nonzero(weight)
+    carried = carried_over(second.body, {}, body) | {nested[0]} if is_seen else frozenset()
+    return Rewrite(second.around(first.around(body)), conditions, carried=carried)

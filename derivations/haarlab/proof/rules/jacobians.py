@@ -11,7 +11,7 @@ from haarlab.proof.definedness import equals
 from haarlab.proof.facts import Facts
 from haarlab.proof.matrices import Entry, Jacobian, MatrixIntegral, PositiveDefinite, Triangular
 from haarlab.proof.normal import matrix_algebra
-from haarlab.proof.rule import Condition, Rewrite, require_defined, rule
+from haarlab.proof.rule import Condition, Rewrite, carried_over, require_defined, rule
 from haarlab.proof.rules.rearranging import simplified
 from haarlab.proof.words import Letter, Word, gram_root, is_lower, product, transpose
 
@@ -56,7 +56,8 @@ def substitute_matrix(
     body = replace(node.args[0], {old: image})
     after = MatrixIntegral(body * value, new)
     by_definition = MatrixIntegral(body * Jacobian(image, new), new)
-    return Rewrite(after, conditions, pointwise=(by_definition, after))
+    carried = carried_over(node.args[0], {old: image}, body * value)
+    return Rewrite(after, conditions, pointwise=(by_definition, after), carried=carried)
 
 
 def _is_triangular(jacobian: Jacobian, value: sp.Expr) -> Condition:

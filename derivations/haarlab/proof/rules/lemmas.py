@@ -11,7 +11,16 @@ from haarlab.proof.claims import Claim
 from haarlab.proof.definedness import differs
 from haarlab.proof.facts import Facts
 from haarlab.proof.matrices import Entry
-from haarlab.proof.rule import Condition, Rewrite, cores, require, require_defined, rule
+from haarlab.proof.rule import (
+    Condition,
+    Rewrite,
+    cores,
+    improper_places,
+    require,
+    require_convergent,
+    require_defined,
+    rule,
+)
 from haarlab.proof.rules.rearranging import simplified
 
 Values = Mapping[sp.Basic, Any]
@@ -69,6 +78,8 @@ def _instance(
     values = {old: sp.sympify(new) for old, new in values.items()}
     text = f"in the domain of {lemma.id}"
     conditions = [require(text, need, facts) for need in identity.domain.demands(values)]
-    conditions += require_defined(sp.Tuple(*values.values()), facts)
+    given = sp.Tuple(*values.values())
+    conditions += require_defined(given, facts)
+    conditions += (require_convergent(*place) for place in improper_places(given, facts))
     left, right = (replace(side, values) for side in (identity.left, identity.written_out))
     return left, right, tuple(conditions)

@@ -27,6 +27,7 @@ def complete_square(node: sp.Expr, facts: Facts) -> Rewrite | None:
     if (parts := _exponent(node, facts)) is None or not isinstance(node.args[1], Triangular):
         return None
     variable = node.args[1]
+    facts = facts.without(variable)
     squares = {
         p: w[:-1] for p in parts if (w := _after(p, variable)) and w[-1:] == _flipped(variable)
     }
@@ -73,6 +74,7 @@ def split_integral(node: sp.Expr, facts: Facts) -> Rewrite | None:
     if (parts := _exponent(node, facts)) is None or not isinstance(node.args[1], Triangular):
         return None
     variable, constant = node.args[1], parts.pop(sp.S.One, sp.S.Zero)
+    facts = facts.without(variable)
     taken = free(node) | facts.symbols
     i = fresh(INDICES[0], taken)
     j = fresh(INDICES[0], taken | {i})

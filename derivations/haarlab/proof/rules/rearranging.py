@@ -9,7 +9,8 @@ from haarlab.proof.binders import as_formula, binder, is_improper
 from haarlab.proof.definedness import equals
 from haarlab.proof.facts import Facts
 from haarlab.proof.normal import normal
-from haarlab.proof.rule import Rewrite, cores, improper_places, require, require_convergent, rule
+from haarlab.proof.rule import Rewrite, require, require_defined, rule
+from haarlab.proof.signs import ZERO
 from haarlab.proof.terms import factored
 from haarlab.proof.tidy import size, tidy
 
@@ -24,10 +25,7 @@ def simplified(expression: sp.Expr, facts: Facts) -> sp.Expr:
 @rule
 def simplify(node: sp.Expr, facts: Facts) -> Rewrite:
     """Collect powers, split finite sums, multiply out matrices, and take constants outside."""
-    after = simplified(node, facts)
-    kept = cores(after, facts)
-    lost = [(part, at) for part, at in improper_places(node, facts) if not cores(part, at) <= kept]
-    return Rewrite(after, tuple(require_convergent(part, at) for part, at in lost))
+    return Rewrite(simplified(node, facts))
 
 
 @rule
@@ -41,4 +39,9 @@ def telescope(node: sp.Expr, facts: Facts, total: Callable[[sp.Expr], sp.Expr]) 
     formula = as_formula(total, index)
     is_difference = equals(bound.body, formula(index) - formula(index - 1))
     condition = require("each term is a difference", is_difference, facts.inside(bound))
-    return Rewrite(formula(high) - formula(low - 1), (condition,)) if condition.holds else None
+    if not condition.holds:
+        return None
+    # With no terms, nothing has shown that the total is defined where it starts.
+    at_start = require_defined(formula(index), facts.with_sign(index - low + 1, ZERO))
+    conditions = (condition, *(at_start if facts.may_be_empty(bound) else ()))
+    return Rewrite(formula(high) - formula(low - 1), conditions)
