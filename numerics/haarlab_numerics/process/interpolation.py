@@ -5,6 +5,7 @@ of their t is usually short, and summing it is cheaper than evaluating each valu
 series does not converge, the evaluator takes over.
 """
 
+from collections.abc import Callable
 from functools import cache
 
 import numpy as np
@@ -65,10 +66,7 @@ def _one_time(hypotheses: Hypotheses, t: Array, n: float) -> None:
         return
     far = np.flatnonzero(np.abs(t) > covered)
     far_values = evaluate(hypotheses, t[far], df, n)
-    for _, part in _pieces(t[None]):
-        twice_x = t[part]
-        twice_x /= np.sqrt(df + twice_x * twice_x) * (reach / 2)
-        _sum_in_place(series[0].tolist(), twice_x)
+    _sum_in_place(series, t[None], lambda t: t / (np.sqrt(df + t * t) * reach))
     t[far] = far_values
 
 
@@ -96,19 +94,18 @@ def _stretch(hypotheses: Hypotheses, t: Array, n: Array) -> None:
         else:
             t[:] = evaluate(hypotheses, t, n - 1, n)
         return
-    for rows, columns in _pieces(t):
-        twice_x, terms = t[rows, columns], series[rows]
-        twice_x -= middle
-        twice_x *= 2 / half
-        _sum_in_place(terms[0].tolist() if len(terms) == 1 else list(terms.T[..., None]), twice_x)
+    _sum_in_place(series, t, lambda t: (t - middle) * (1 / half))
 
 
 def _series(values: Array) -> Array | None:
     """For each row of values at the nodes, the terms that count. None if they are too many."""
     series = values @ _transform(T_NODES)[1]
-    negligible = np.abs(series) < TOLERANCE * np.abs(values).max(initial=1)
-    terms = 1 + np.flatnonzero(~negligible.all(axis=0)).max(initial=1)
-    return series[:, :terms] if terms <= MOST_TERMS and np.isfinite(values).all() else None
+    allowed = TOLERANCE * np.abs(values).max(initial=1)
+    terms = 1 + np.flatnonzero(~(np.abs(series) < allowed).all(axis=0)).max(initial=1)
+    # The powers' coefficients cancel, and their rounding must count no more than the dropped terms.
+    rounding = np.abs(series[:, :terms]) @ np.abs(_to_powers()[:terms]).sum(axis=1) * 2.0**-53
+    usable = terms <= MOST_TERMS and rounding.max() < 4 * allowed and np.isfinite(values).all()
+    return series[:, :terms] if usable else None
 
 
 def _pieces(array: Array) -> list[tuple[slice, slice]]:
@@ -128,16 +125,26 @@ def _transform(count: int) -> tuple[Array, Array]:
     return nodes, np.linalg.inv(chebyshev.chebvander(nodes, count - 1)).T.astype(float)
 
 
-def _sum_in_place(series: list[float] | list[Array], twice_x: Array) -> None:
-    """Clenshaw's recurrence. NumPy's `chebval` would allocate at each step."""
-    later, current = np.zeros_like(twice_x), np.full_like(twice_x, series[-1])
-    product = np.empty_like(twice_x)
-    for coefficient in series[-2:0:-1]:
-        np.multiply(twice_x, current, out=product)
-        np.subtract(product, later, out=later)
-        later += coefficient
-        later, current = current, later
-    twice_x *= current
-    twice_x *= 0.5
-    twice_x -= later
-    twice_x += series[0]
+@cache
+def _to_powers() -> Array:
+    """Row n holds the power series of T_n."""
+    rows = map(chebyshev.cheb2poly, np.eye(T_NODES))
+    return np.array([np.pad(row, (0, T_NODES - len(row))) for row in rows])
+
+
+def _sum_in_place(series: Array, t: Array, place: Callable[[Array], Array]) -> None:
+    """Overwrite each row of t with its series at `place(t)`, which lies between -1 and 1.
+
+    Horner's rule passes over the array twice a term, and Clenshaw's recurrence three times.
+    """
+    count = series.shape[1]
+    powers = series @ _to_powers()[:count, :count]
+    for rows, columns in _pieces(t):
+        total, terms = t[rows, columns], powers[rows]
+        constant, *others, top = terms[0].tolist() if len(terms) == 1 else terms.T[..., None]
+        x = place(total)
+        np.multiply(x, top, out=total)
+        for coefficient in reversed(others):
+            total += coefficient
+            total *= x
+        total += constant
