@@ -134,3 +134,33 @@ def test_a_peak_of_any_shape_anywhere(k, s, m, second_opinion):
     found = SHIFTED(point, 20, second_opinion=second_opinion)
     assert found.digits >= 20
     assert found.ball.overlaps(GAMMA(point, 40).ball)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Integral(exp(-10^400*t), (t, 0, oo))*10^400", 1),
+        ("Integral(exp(-t*exp(-300)), (t, 0, oo))*exp(-300)", 1),
+        ("Integral(10^100*exp(-10^100*(t - 1)) + exp(1 - t), (t, 1, oo))", 2),
+        ("Integral(exp(-t/10^16)/10^16 + exp(-t), (t, 0, oo))", 2),
+        ("Integral(t^8*exp(-t*10^45)*10^405/8! + exp(-t), (t, 0, oo))", 2),
+        ("Sum(2^(-k) + 10^40/(10^40 + k)/(10^40 + k + 1), (k, 0, oo))", 3),
+        ("Limit(1 - exp(-t*exp(-5000)), t, oo)", 1),
+    ],
+)
+def test_mass_at_a_remote_scale_is_found(text, expected):
+    assert abs(value_of(text, 15).ball - expected) < 1e-14
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Integral(exp(-t*exp(-exp(x))), (t, 0, oo))",
+        "Sum((1 - exp(-10^5))^k, (k, 0, oo))",
+        "polylog(oo - 1, 1/2)",
+    ],
+)
+def test_what_is_out_of_reach_is_undecided(text):
+    symbols = read_symbols({"x": "real"})
+    with pytest.raises(Undecided):
+        evaluate(parse_expression(text, symbols, as_written=True), {symbols["x"]: 130})

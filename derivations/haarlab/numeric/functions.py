@@ -77,6 +77,10 @@ def _polygamma(order: acb, z: acb) -> acb:
     return z.polygamma(order) if order.real.is_integer() and order.real >= 0 else NAN
 
 
+def _polylog(order: acb, z: acb) -> acb:
+    return z.polylog(order) if order.is_finite() else NAN  # Arb would abort the process.
+
+
 def _betainc(a: acb, b: acb, lower: acb, upper: acb, regularized: int = 0) -> acb:
     return upper.beta_lower(a, b, regularized) - lower.beta_lower(a, b, regularized)
 
@@ -161,7 +165,7 @@ FUNCTIONS: dict[Any, Callable[..., acb]] = {
     sp.lowergamma: _argument_last(acb.gamma_lower),
     sp.uppergamma: _argument_last(acb.gamma_upper),
     sp.expint: _argument_last(acb.expint),
-    sp.polylog: _argument_last(acb.polylog),
+    sp.polylog: _polylog,
     sp.besseli: _argument_last(acb.bessel_i),
     sp.besselj: _argument_last(acb.bessel_j),
     sp.besselk: _argument_last(acb.bessel_k),

@@ -17,6 +17,7 @@ from haarlab.numeric.nodes import Compile, Function, Node, Scope
 from haarlab.numeric.places import GUARD_BITS, Place, Sampler
 from haarlab.numeric.quadrature import MAX_CELLS, integrate
 from haarlab.numeric.rules import GaussLegendre
+from haarlab.numeric.scales import has_underflowed, remote_bits, with_rungs
 from haarlab.numeric.waves import Tail, Wave, Window, agreed, waves_of
 from haarlab.reading.literal import as_typed, evaluated, literal
 
@@ -73,6 +74,9 @@ class OverRange(Node):
             raise Undecided(f"the limit {node.expression} is not a real number")
         return Place(lambda: node.value(scope).real)
 
+    def _remote_bits(self, scope: Scope) -> int:
+        return remote_bits(self.body, self.variable, scope, (self.lower, self.upper))
+
     def _sampler(self, scope: Scope, bind: Callable[[Scope], Function] | None = None) -> Sampler:
         if not self.body.rigorous:
             scope = replace(scope, in_a_nest=True)
@@ -93,7 +97,9 @@ class OverRange(Node):
             Place.exactly(tail.direction * d, rough=False) for d in (start, (start + end) / 2, end)
         ]
         cuts.append(Place.exactly(tail.direction * arb.pos_inf()))
-        return integrate(self._sampler(tail.scope, bind), cuts[:: tail.direction])
+        last = with_rungs(cuts[2:][:: tail.direction], self._remote_bits(tail.scope))
+        ascending = [*cuts[:2], *last[:: tail.direction]][:: tail.direction]
+        return integrate(self._sampler(tail.scope, bind), ascending)
 
 
 class Integral(OverRange):
@@ -118,7 +124,8 @@ class Integral(OverRange):
         if self.degree is not None and lower.finite and upper.finite:
             cell = GaussLegendre(self._sampler(scope), lower, upper, self.degree)
             return widened(cell.value, cell.error + cell.mass * scope.tolerance / 16)
-        cuts = [lower, *self.landmarks.between(scope, lower, upper), upper]
+        remote = self._remote_bits(scope)
+        cuts = [lower, *self.landmarks.between(scope, lower, upper, remote), upper]
         if not any(cut.finite for cut in cuts):
             cuts.insert(1, Place.exactly(0))
         total = ZERO
@@ -133,7 +140,10 @@ class Integral(OverRange):
             if found is not None:
                 cuts[end], value = found
                 total += value
-        return total + self._plain(scope, cuts)
+        total += self._plain(scope, with_rungs(cuts, remote))
+        if has_underflowed(total) and not scope.in_a_nest:
+            raise Undecided("its integrand is too small to compute at every node")
+        return total
 
     def _plain(self, scope: Scope, cuts: list[Place]) -> acb:
         finder = partial(self.landmarks.between, scope) if self.landmarks.others else None

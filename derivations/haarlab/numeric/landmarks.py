@@ -19,6 +19,7 @@ from haarlab.numeric.places import Place
 from haarlab.reading.literal import evaluated
 
 MAX_STEPS = 600
+_REMOTE_STEP = 10  # doublings
 
 _MILD_POWERS = (sp.S.Half, *range(-8, 9))
 _OUTWARDS = [2.0**k for k in (-60, -40, -25, -15, -10, *range(-7, 13), 15, 20, 25, 30, 40, 60, 90)]
@@ -50,11 +51,11 @@ class Landmarks:
                 elif (node := compile(factor)).rigorous and (node.quick or not quick):
                     self.others.append(node)
 
-    def between(self, scope: Scope, lower: Place, upper: Place) -> list[Place]:
-        """Those strictly inside a range, in ascending order."""
+    def between(self, scope: Scope, lower: Place, upper: Place, remote: int = 0) -> list[Place]:
+        """Those strictly inside a range, in ascending order. `remote` is as from `remote_bits`."""
         found = [root for nodes in self.polynomials for root in _roots(nodes, scope)]
         endless = not (lower.finite and upper.finite)
-        grid = _grid(lower, upper) if self.others else []
+        grid = _grid(lower, upper, remote) if self.others else []
         if self.quick and not (lower.finite or upper.finite):
             grid += [side * distance for distance in _FAR_OUT for side in (-1, 1)]
         for node in self.others:
@@ -110,13 +111,17 @@ class Landmarks:
         return Place(narrow)
 
 
-def _grid(lower: Place, upper: Place) -> list[arb]:
+def _grid(lower: Place, upper: Place, remote: int) -> list[arb]:
     a, b = lower.near.mid(), upper.near.mid()
     if lower.finite and upper.finite:
         points = [x for share in _INWARDS for x in (a + (b - a) * share, b - (b - a) * share)]
     else:
         anchors = [end.near.mid() for end in (lower, upper) if end.finite and end.near != 0]
         points = [c + s * d for c in (arb(0), *anchors) for d in _OUTWARDS for s in (-1, 1)]
+    if remote:
+        origins = [end.near.mid() for end in (lower, upper) if end.finite] or [arb(0)]
+        powers = range(-remote - _REMOTE_STEP, remote + 2 * _REMOTE_STEP, _REMOTE_STEP)
+        points += [c + arb((s, k)) for c in origins for k in powers for s in (-1, 1)]
     return [x.mid() for x in points if lower.near < x < upper.near]
 
 

@@ -10,6 +10,7 @@ from haarlab.numeric.balls import fraction, log2, size, widened
 from haarlab.numeric.failures import Divergent, Undecided, Undefined
 from haarlab.numeric.functions import ZERO
 from haarlab.numeric.nodes import Compile, Node, Scope
+from haarlab.numeric.scales import remote_bits
 
 MAX_ORDER = 50
 ACCURACY = 4
@@ -77,6 +78,7 @@ class Limit(Node):
     def value(self, scope: Scope) -> acb:
         body, target = self.parts
         nearness = scope.bits * (5 if scope.second_opinion else 4) + self.scale_bits
+        nearness += remote_bits(body, self.variable, scope)
         with ctx.workprec(ctx.prec + 12 * nearness):
             point = target.value(scope).real
             # The odd factors keep a periodic function from showing the same value each time.

@@ -65,6 +65,10 @@ def _split(cell: Cell, find: Finder | None) -> list[Cell]:
     centre = None
     if isinstance(cell, DoubleExponential) and cell.length is None:
         centre = cell.centre * 2
+        if cell.off_centre or cell.steep:
+            # The cut lies at a peak, however far out. Gauss's nodes could not span the scales.
+            end = 0 if cell.lower.finite else -1
+            cuts[end] = cuts[end].shifted(arb(0), rough=True)
     if find is not None:
         found = [[*find(a, b), b] if a.finite and b.finite else [b] for a, b in pairwise(cuts)]
         cuts = [cell.lower, *found[0], *found[1]]

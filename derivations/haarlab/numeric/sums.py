@@ -92,12 +92,14 @@ class Sum(OverRange):
         """The sum of the terms at direction * n, for n from `first` up."""
         terms = _Terms(self._sampler(scope), first, direction)
         ends = [Place.exactly(direction * first), Place.exactly(direction * arb.pos_inf())]
-        marks = self.landmarks.between(scope, *ends[::direction])
+        lower, upper = ends[::direction]
+        remote = self._remote_bits(scope)
+        marks = self.landmarks.between(scope, lower, upper, remote)
         last_mark = max((float(direction * mark.near) for mark in marks), default=first)
         if last_mark - first > MAX_TERMS:
             raise Undecided("its terms have a feature too far out to reach")
         clear = math.ceil(last_mark) + 8
-        stop = self._where_negligible(terms, clear)
+        stop = self._where_negligible(terms, clear, remote)
         if stop is not None and (stop - first < PLAIN_TERMS or not self.waves):
             return terms.total(stop)
         try:
@@ -106,7 +108,8 @@ class Sum(OverRange):
             if stop is not None:
                 return terms.total(stop)
             # Extrapolation sees only the first terms, which must be like all the rest.
-            if clear - first > 200 or not terms.height(clear + 64) < terms.height(clear + 8):
+            falling = terms.height(clear + 64) < terms.height(clear + 8)
+            if remote or clear - first > 200 or not falling:
                 raise
         fine = scope.finer(scope.digits + 10)
         with ctx.workprec(fine.bits + GUARD_BITS):
@@ -114,12 +117,12 @@ class Sum(OverRange):
             start = max(clear, 8) + 3 * scope.second_opinion
             return terms.total(start) + extrapolated_sum(terms.at, start, scope, self.scale_bits)
 
-    def _where_negligible(self, terms: "_Terms", clear: int) -> int | None:
+    def _where_negligible(self, terms: "_Terms", clear: int, remote: int) -> int | None:
         """An index past which nothing is left, judged by probes at doubling distances."""
         scope = terms.sample.scope
         largest = max(terms.height(n) for n in (terms.first, terms.first + 2, clear - 8))
         stop, previous, quiet = None, arb.pos_inf(), 0
-        for doubling in (*range(3, 24), 30, 40, 60, 90):
+        for doubling in (*range(3, 24), 30, 40, 60, *range(90, 91 + remote, 30)):
             scope.check_time()
             index = clear - 8 + 2**doubling
             height = terms.height(index)
