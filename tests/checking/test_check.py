@@ -12,6 +12,7 @@ from haarlab.checking.proving import ProofLine, attempt_proof
 from haarlab.checking.search import search
 from haarlab.cli import main
 from haarlab.errors import InputError
+from haarlab.report.as_written import as_written
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 REAL = {"x": "real"}
@@ -178,6 +179,28 @@ def test_exit_statuses(tmp_path, text, exit_code, words):
     assert words in run.output
 
 
-def test_a_missing_function_is_written_out_and_not_swapped_for_another():
-    with pytest.raises(InputError, match=r"Write it out: log\(x, 10\)"):
-        equation("log10(x)", "1")
+def test_the_normal_density_and_distribution_function_are_known():
+    result = check("Integral(t*φ(t), (t, x, oo))", "phi(x)", "Derivative(Φ(x), x)", symbols=REAL)
+    assert (result.status, result.failed_step) == ("symbolic", None)
+    assert result.reason.startswith("Proved by")
+
+
+def test_every_unreadable_claim_is_reported_at_once(tmp_path):
+    path = tmp_path / "claims.toml"
+    path.write_text("".join(f'[[claim]]\nsteps = ["{text}", "1"]\n' for text in ("2x", "1", "y")))
+    with pytest.raises(InputError, match=r"(?s)claim-1.*operator.*claim-3.*not declared"):
+        check_file(path)
+
+
+@pytest.mark.parametrize(
+    ("text", "latex"),
+    [
+        ("x/x*exp(x)", r"\frac{x e^{x}}{x}"),
+        ("2*3^x - (1 - x) - (-x)", r"2 \cdot {3}^{x} - \left(1 - x\right) - \left(- x\right)"),
+        ("-(x + 1)", r"- \left(x + 1\right)"),
+        ("(-2)^x*1e-30", r"{\left(-2\right)}^{x} \cdot {10}^{-30}"),
+        ("Sum(k, (k, 1, 3))*x", r"\left(\sum_{k=1}^{3} k\right) x"),
+    ],
+)
+def test_a_notebook_shows_what_was_typed(text, latex):
+    assert as_written(equation(text, "1").left) == latex

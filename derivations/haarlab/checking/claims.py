@@ -25,6 +25,7 @@ from haarlab.reading import (
 from haarlab.reading.literal import literal, packed, unpacked
 
 MAX_CLAIMS = 2000
+MAX_FAULTS = 10
 MAX_STEPS = 100
 MAX_NAME_LENGTH = 200
 
@@ -71,7 +72,7 @@ class Chain:
 
 
 def read_claims(path: str | Path) -> list[Chain]:
-    """Every claim of a file. One bad claim stops the reading, before anything is checked."""
+    """Every claim of a file. If any cannot be read, the error tells of each that cannot."""
     document = read_toml(path)
     with about(str(path)):
         if "steps" in document:
@@ -83,11 +84,20 @@ def read_claims(path: str | Path) -> list[Chain]:
             raise InputError("The file has no claim. Each one starts with the line [[claim]].")
         if len(tables) > MAX_CLAIMS:
             raise InputError(f"The file has {len(tables)} claims; the limit is {MAX_CLAIMS}.")
-        chains: dict[str, Chain] = {}
-        for number, table in enumerate(tables, start=1):
-            chain = _read_claim(number, table)
-            if chains.setdefault(chain.name, chain) is not chain:
-                raise InputError(f"Two claims have the name {chain.name!r}.")
+    chains: dict[str, Chain] = {}
+    faults = []
+    for number, table in enumerate(tables, start=1):
+        try:
+            with about(str(path)):
+                chain = _read_claim(number, table)
+                if chains.setdefault(chain.name, chain) is not chain:
+                    raise InputError(f"Two claims have the name {chain.name!r}.")
+        except InputError as fault:
+            faults.append(str(fault))
+            if len(faults) == MAX_FAULTS:
+                break
+    if faults:
+        raise InputError("\n".join(faults))
     return list(chains.values())
 
 

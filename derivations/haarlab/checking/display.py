@@ -3,10 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-import sympy as sp
-
 from haarlab.proof.status import Status
-from haarlab.reading.literal import literal, printable
 
 if TYPE_CHECKING:
     from haarlab.checking.results import CheckedClaim, CheckedStep
@@ -21,14 +18,14 @@ _HTML = """\
 <table>
 <tr>
 <td></td>
-<td style="text-align: left">{{ typeset(claim.chain.expressions[0]) | safe }}</td>
+<td style="text-align: left">{{ typed(claim.chain.expressions[0]) | safe }}</td>
 <td></td>
 </tr>
 {% for step in claim.steps %}
 <tr>
 <td style="padding: 0.4em">=</td>
 <td style="text-align: left">
-{{ typeset(claim.chain.expressions[step.number]) | safe }}
+{{ typed(claim.chain.expressions[step.number]) | safe }}
 </td>
 <td style="text-align: left; padding: 0.4em 1.5em">
 <b style="color: {{ colours[step.status] }}">{{ step.status }}</b> {{ step.reason }}
@@ -61,7 +58,7 @@ def claim_text(claim: "CheckedClaim", proofs: bool = False) -> str:
             lines += [f"  {line.rule}: {line.text}" for line in step.proof or ()]
     title = f"{claim.status:<{len(_INDENT)}}{claim.name}"
     if claim.status is Status.REFUTED and len(claim.steps) > 1:
-        title += f" (first at step {claim.weakest_step.number} of {len(claim.steps)})"
+        title += f" (first at step {claim.failed_step} of {len(claim.steps)})"
     return "\n".join([title, *(_INDENT + line for line in lines)])
 
 
@@ -78,21 +75,15 @@ def _findings(step: "CheckedStep") -> Iterator[str]:
 def claims_html(claims: Sequence["CheckedClaim"], summary: str = "") -> str:
     import jinja2
 
-    template = jinja2.Template(_HTML, autoescape=True, trim_blocks=True)
-    helpers = {"colours": _COLOURS, "findings": _findings, "typeset": _typeset}
-    return template.render(claims=claims, summary=summary, **helpers)
-
-
-def _typeset(expression: sp.Expr) -> str:
+    from haarlab.report.as_written import as_written
     from haarlab.report.mathml import mathml
     from haarlab.report.typeset import formula_latex
 
-    # SymPy's printer cannot put an exponent on a Piecewise.
-    return mathml(rf"\displaystyle {formula_latex(_bracketed(printable(expression)))}")
-
-
-def _bracketed(part: sp.Basic) -> sp.Basic:
-    parts = [_bracketed(argument) for argument in part.args]
-    if part.is_Pow and isinstance(part.base, sp.Piecewise):
-        parts[0] = sp.UnevaluatedExpr(parts[0])
-    return part if tuple(parts) == part.args else literal(part.func, *parts)
+    return jinja2.Template(_HTML, autoescape=True, trim_blocks=True).render(
+        claims=claims,
+        summary=summary,
+        colours=_COLOURS,
+        findings=_findings,
+        typed=lambda expression: mathml(rf"\displaystyle {as_written(expression)}"),
+        typeset=lambda line: mathml(rf"\displaystyle {formula_latex(line)}"),
+    )

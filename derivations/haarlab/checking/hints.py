@@ -21,8 +21,6 @@ MAX_CANDIDATES = 30
 FITTED_POINTS = 8
 _CLOSE = 1e-18
 
-Pair = tuple[Point, acb, acb]
-
 
 def hint_for(
     comparer: Comparer, region: Region, outcomes: list[Outcome], seconds: float

@@ -73,7 +73,9 @@ def judge(chains: Sequence[Chain], seconds: float = SECONDS) -> tuple[CheckedCla
     remaining = [equations[index] for index in rest]
     for place, found in run_limited(full, remaining, seconds=limit) if rest else ():
         if isinstance(found, Unfinished):
-            found = Search(Status.OPEN, f"The numerical search {found.reason}.", "none")
+            found = Search(
+                Status.OPEN, f"The numerical search did not end: {found.reason}.", "none"
+            )
         findings[rest[place]] = found, None
 
     claims, first = [], 0

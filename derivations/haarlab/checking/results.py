@@ -83,6 +83,15 @@ class CheckedClaim:
         return next(step for step in self.steps if step.status is self.status)
 
     @property
+    def failed_step(self) -> int | None:
+        """The number of the first refuted step."""
+        return self.weakest_step.number if self.status is Status.REFUTED else None
+
+    @property
+    def reason(self) -> str:
+        return self.weakest_step.reason
+
+    @property
     def witness(self) -> dict[str, str] | None:
         return self.weakest_step.witness
 
@@ -94,12 +103,11 @@ class CheckedClaim:
         return self.status in (Status.SYMBOLIC, Status.NUMERIC)
 
     def as_json(self) -> dict[str, Any]:
-        step = self.weakest_step
         return {
             "id": self.name,
             "status": str(self.status),
-            "reason": step.reason,
-            "failed_step": step.number if self.status is Status.REFUTED else None,
+            "reason": self.reason,
+            "failed_step": self.failed_step,
             "witness": self.witness,
             "hint": self.hint,
             "checks": [check for step in self.steps for check in step.checks],

@@ -15,13 +15,13 @@ from typing import Any
 import sympy as sp
 
 from haarlab.checking import CheckedClaim, check
-from haarlab.course.passages import Passage, as_written
+from haarlab.course.passages import Passage
 from haarlab.errors import InputError
 from haarlab.proof import Status
 from haarlab.reading import parse_expression, read_symbols
+from haarlab.reading.literal import OPERATORS
+from haarlab.report.as_written import as_written
 from haarlab.report.markdown import escaped
-
-_UNFINISHED = (sp.Integral, sp.Sum, sp.Product, sp.Derivative, sp.Limit)
 
 
 @dataclass(frozen=True)
@@ -130,7 +130,7 @@ def _mark_repair(exercise: Exercise, line: Any, formula: Any) -> Feedback:
     if step:
         return Feedback(f"No: line {line} does equal the line before it ({step.status}).")
     if step.status is not Status.REFUTED:
-        return Feedback(f"Not decided. {step.weakest_step.reason}")
+        return Feedback(f"Not decided. {step.reason}")
     found = f"Yes, the error is in line {line}."
     if formula is ...:
         return Feedback(f"{found} Now give the right result, as {_wanted(exercise)}.")
@@ -142,17 +142,16 @@ def _mark_formula(exercise: Exercise, formula: Any) -> Feedback:
     # As text, a student's own SymPy symbols take the assumptions of the exercise.
     text = str(formula)
     try:
-        if exercise.parse(text).has(*_UNFINISHED):
+        if exercise.parse(text).has(*OPERATORS):
             return Feedback("Work it out further: an answer holds no integral, sum or limit.")
         checked = exercise.compare(exercise.lines[0], text)
     except InputError as error:
         cause = str(error).splitlines()[0].partition(" To declare")[0]  # students declare nothing
         return Feedback(f"That cannot be read: {cause}\nGive {_wanted(exercise)}.")
-    reason = checked.weakest_step.reason
     if checked:
-        return Feedback(f"Your formula is right ({checked.status}). {reason}", right=True)
+        return Feedback(f"Your formula is right ({checked.status}). {checked.reason}", right=True)
     if checked.witness is None:
-        return Feedback(f"Your formula is neither confirmed nor refuted. {reason}")
+        return Feedback(f"Your formula is neither confirmed nor refuted. {checked.reason}")
     point = {name: x for name, x in checked.witness.items() if name in exercise.symbols}
     where = ", ".join(f"{name} = {x}" for name, x in point.items())
     true, yours = checked.witness["left"], checked.witness["right"]

@@ -1,6 +1,7 @@
 """A syntax tree to a SymPy expression, against the allowed names and the declared symbols."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
@@ -9,7 +10,7 @@ import sympy as sp
 from haarlab.errors import InputError, did_you_mean
 from haarlab.proof.functions import hyp1f1, hyp2f1
 from haarlab.reading.literal import evaluated, literal
-from haarlab.reading.names import ALIASES, CONSTANTS, FORMS, FUNCTIONS, WRITTEN_OUT, spelt_out
+from haarlab.reading.names import ALIASES, CONSTANTS, DEFINED, FORMS, FUNCTIONS, spelt_out
 from haarlab.reading.sizes import MAX_DIGITS, Size, TooLarge, size_of
 from haarlab.reading.syntax import Syntax, fault, parse
 
@@ -41,10 +42,17 @@ def _scope(symbols: Scope) -> Scope:
     return {spelt_out(name): symbol for name, symbol in symbols.items()}
 
 
+def _placed(tree: Syntax, start: int) -> Syntax:
+    """The tree, with any fault in it reported at `start`."""
+    return replace(tree, start=start, parts=tuple(_placed(part, start) for part in tree.parts))
+
+
 def _negative(value: sp.Expr) -> sp.Expr:
     if value.is_Number:
         return -value
     first, *rest = sp.Mul.make_args(value)
+    if first.is_Rational and first < 0:
+        return literal(sp.Mul, -1, value)
     return literal(sp.Mul, *((-first,) if first.is_Rational else (-1, first)), *rest)
 
 
@@ -106,7 +114,8 @@ class _Builder:
             raise self.fault(tree, f"The number is too large: the limit is {MAX_DIGITS:,} digits.")
         if exponent and abs(int(exponent)) > 20:  # As a power, it prints as it was typed.
             mantissa = sp.Rational(*Decimal(tree.text[: -len(exponent) - 1]).as_integer_ratio())
-            return literal(sp.Mul, mantissa, literal(sp.Pow, 10, int(exponent)))
+            power = literal(sp.Pow, 10, int(exponent))
+            return power if mantissa == 1 else literal(sp.Mul, mantissa, power)
         return sp.Rational(*Decimal(tree.text).as_integer_ratio())
 
     def name(self, tree: Syntax, scope: Scope) -> sp.Expr:
@@ -119,7 +128,7 @@ class _Builder:
         advice = did_you_mean(name, [*scope, *(c for c in CONSTANTS if len(name) > 1)])
         if name in ("e", "i"):
             advice = f" The constant is spelt {name.upper()}."
-        elif ALIASES.get(name, name) in (*FUNCTIONS, *FORMS):
+        elif ALIASES.get(name, name) in (*FUNCTIONS, *DEFINED, *FORMS):
             advice = f" As a function it needs brackets: {shown}(x)."
         raise self.fault(
             tree,
@@ -129,6 +138,13 @@ class _Builder:
     def call(self, tree: Syntax, scope: Scope) -> sp.Expr:
         spelt = spelt_out(tree.text)
         name = ALIASES.get(spelt, spelt)
+        # With γ declared, γ(1 - x) is a product that lacks its *. Only gamma(1 - x) is Γ.
+        if spelt in scope and len(tree.parts) == 1 and tree.text not in FUNCTIONS:
+            raise self.fault(tree, f"{tree.text!r} is no function. Write a product with *.")
+        if name in DEFINED:
+            self.require_count(tree, (1,))
+            definition = _placed(parse(DEFINED[name]), tree.start)
+            return self.expression(definition, {"x": self.expression(tree.parts[0], scope)})
         if name in FORMS and not tree.parts:
             raise self.fault(tree, f"{tree.text} needs arguments.")
         if name in FORMS:
@@ -136,9 +152,7 @@ class _Builder:
         if name not in FUNCTIONS:
             if spelt in scope or spelt in CONSTANTS:
                 raise self.fault(tree, f"{tree.text!r} is no function. Write a product with *.")
-            advice = did_you_mean(name, [*ALIASES, *FUNCTIONS, *FORMS])
-            if name in WRITTEN_OUT:
-                advice = f" Write it out: {WRITTEN_OUT[name]}."
+            advice = did_you_mean(name, [*ALIASES, *FUNCTIONS, *DEFINED, *FORMS])
             raise self.fault(tree, f"{tree.text[:40]!r} is not a known function.{advice}")
         function, counts = FUNCTIONS[name]
         self.require_count(tree, counts)

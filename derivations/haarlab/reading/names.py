@@ -42,6 +42,7 @@ FUNCTIONS: dict[str, tuple[Any, tuple[int, ...]]] = {
     "sqrt": (sp.sqrt, (1,)),
     "cbrt": (sp.cbrt, (1,)),
     "root": (sp.root, (2,)),
+    "Pow": (sp.Pow, (2,)),
     "hyp1f1": (hyp1f1, (3,)),
     "hyp2f1": (hyp2f1, (4,)),
     "hyperu": (hyperu, (3,)),
@@ -52,6 +53,7 @@ FORMS = ("Integral", "Sum", "Product", "Derivative", "Limit", "Piecewise", "Rati
 
 ALIASES = {
     "ln": "log",
+    "pow": "Pow",
     "abs": "Abs",
     "max": "Max",
     "min": "Min",
@@ -77,15 +79,15 @@ ALIASES = {
     **{f"arc{name}": f"a{name}" for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh")},
 }
 
-#: Familiar names that SymPy lacks. The nearest known name would be another function.
-WRITTEN_OUT = {
+#: Familiar functions that SymPy lacks. Each names x once, so that nesting cannot multiply the text.
+DEFINED = {
     "log2": "log(x, 2)",
     "log10": "log(x, 10)",
     "log1p": "log(1 + x)",
     "expm1": "exp(x) - 1",
-    "pow": "x^y",
-    "logit": "log(p/(1 - p))",
-    **dict.fromkeys(("Phi", "normcdf", "pnorm"), "(1 + erf(x/sqrt(2)))/2"),
+    "logit": "-log(1/x - 1)",
+    **dict.fromkeys(("expit", "sigmoid"), "1/(1 + exp(-x))"),
+    **dict.fromkeys(("Phi", "normcdf", "pnorm"), "erfc(-x/sqrt(2))/2"),
     **dict.fromkeys(("phi", "normpdf", "dnorm"), "exp(-x^2/2)/sqrt(2*pi)"),
 }
 

@@ -34,12 +34,11 @@ _TOKEN = re.compile(
     rf"""(?P<space>[\s\u200b]+)
       | (?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)
       | (?P<superscript>⁻?[{_SUPERSCRIPTS[:-1]}]+)
-      | (?P<sign>and\b|\*\*|<=|>=|!=|!!|[-+*/^(),[\]<>!&−–×·⋅∗÷≤≥≠])
+      | (?P<sign>and\b|\*\*|<=|>=|!=|!!|[-+*/^(),[\]|<>!&−–×·⋅∗÷≤≥≠])
       | (?P<name>{NAME}|[∞√])""",
     re.VERBOSE,
 )
 _ADVICE = {
-    "|": "Write an absolute value as Abs(x).",
     "=": "Each step is one expression, without '='; a condition is an inequality.",
     "\\": "LaTeX is not read: write gamma(k)/2, not \\frac{\\Gamma(k)}{2}.",
     "'": "Write a derivative as Derivative(f, x).",
@@ -182,6 +181,14 @@ class _Parser:
             return name
         if bracket := self.take("("):
             return _joined("tuple", list(self.bracketed(bracket)), bracket.start)
+        if bar := self.take(
+            "|"
+        ):  # No product is implied, so a bar opens only where a value starts.
+            inside = self.sum()
+            if not self.take("|"):
+                unclosed = fault(self.text, bar.start, "This bar is never closed.")
+                raise unclosed if self.ahead.kind == "end" else self.unexpected()
+            return Syntax("call", "Abs", bar.start, (inside,))
         if bracket := self.take("["):
             return Syntax("list", "[", bracket.start, self.bracketed(bracket))
         found = f"before {self.ahead.text!r}" if self.ahead.text else "at the end"
@@ -201,7 +208,7 @@ class _Parser:
     def unexpected(self) -> InputError:
         # 1/2x could be x/2 or 1/(2x), so no product is ever implied.
         cause = f"{self.ahead.text[:20]!r} is unexpected here."
-        if self.ahead.kind in ("name", "number", "("):
+        if self.ahead.kind in ("name", "number", "(", "|"):
             cause = (
                 f"An operator is missing before {self.ahead.text[:20]!r}. "
                 "Write a product with *, and a function with brackets: 2*log(x)."

@@ -61,6 +61,10 @@ class _Printer(LatexPrinter):
     def _print_Integral(self, node: sp.Integral) -> str:
         return super()._print_Integral(node).replace(r"\int\limits", r"\int")
 
+    def _print_Piecewise(self, node: sp.Piecewise, exp: str | None = None) -> str:
+        cases = super()._print_Piecewise(node)  # SymPy's takes no exponent.
+        return cases if exp is None else rf"\left({cases}\right)^{{{exp}}}"
+
     def _print_Transpose(self, node: sp.Transpose) -> str:
         inner = self._print(node.arg)
         return f"{{{inner}}}'" if node.arg.is_symbol else rf"\left({inner}\right)'"
