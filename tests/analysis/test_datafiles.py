@@ -142,3 +142,9 @@ def test_a_column_in_memory_has_one_axis(column):
 def test_another_code_page_is_named_as_the_cause(tmp_path):
     with pytest.raises(InputError, match="UTF-8"):
         read(tmp_path, "a;давление\n1;2\n".encode("cp1251"), "давление")
+
+
+@pytest.mark.parametrize("names", [("dose", "gian"), ("gian",)])
+def test_a_header_over_row_numbers_is_still_the_header(tmp_path, names):
+    with pytest.raises(InputError, match=r"no column 'gian'\. Did you mean 'gain'"):
+        read(tmp_path, CLEAN.removeprefix("id"), *names)

@@ -180,3 +180,23 @@ def test_a_slow_import_is_not_a_time_out(tmp_path):
     assert audit(
         "log_chi_mgf", f"{tmp_path}/heavy.py:log_chi_mgf", {"k": 1, "a": 1}, seconds=0.4
     ).passed
+
+
+def test_arguments_with_haarlabs_names_are_passed_by_name():
+    def reordered(a, *, k):
+        return hn.log_chi_mgf(k, a)
+
+    assert audit("log_chi_mgf", reordered, {"k": 3, "a": 1}).passed
+
+
+@pytest.mark.parametrize(
+    ("transform", "log", "advice"),
+    [(math.exp, True, "use --no-log"), (float, False, "leave out"), (math.cos, True, None)],
+)
+def test_results_on_the_other_scale_are_recognised(transform, log, advice):
+    def mgf(k, a):
+        return transform(hn.log_chi_mgf(k, a))
+
+    report = audit("log_chi_mgf", mgf, {"k": 3, "a": [1, 2]}, log=log)
+    assert not report.passed
+    assert advice in report.notes[0] if advice else not report.notes

@@ -161,7 +161,7 @@ def _number(name: str, value: Number) -> Decimal:
     except InvalidOperation:
         raise InputError(f"{name} must be a decimal number, not {value!r}.") from None
     if not number.is_finite() or abs(number.adjusted()) > 100:
-        raise InputError(f"{name} must be 0 or have a size between 1e-100 and 1e100.")
+        raise InputError(f"{name} is out of range: sizes run from 1e-100 to 1e100.")
     return number
 
 

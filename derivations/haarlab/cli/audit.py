@@ -59,6 +59,8 @@ def command(function: str, subject: str, assignments: tuple[str, ...], **options
         report = audit(function, subject, values, seconds=options["timeout"], **shared)
     elif subject.endswith(".py") or not os.path.exists(subject):
         raise InputError(f"{subject} is neither a file of results nor MODULE:NAME.")
+    elif subject.lower().endswith(".json"):
+        raise InputError(f"Cannot read {subject}: a file of results is CSV.")
     elif assignments:
         raise InputError("A file of results brings its own points. Leave out NAME=VALUES.")
     else:

@@ -1,5 +1,6 @@
 """Cells of text, read as numbers or labels, with errors that name the line and the column."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -59,6 +60,8 @@ class Cells:
             row = (best.is_null() & cells.is_not_null()).arg_true()[0]
             alone = (_read(cells[row : row + 1], mark)[0] for mark in GROUPING)
             fault = "has the wrong decimal mark for its column" if any(alone) else "is not a number"
+            if re.search(r"[%$€£¥]", cells[row]):
+                fault += ". Format the column as plain numbers, and save the file again"
             raise self.error(name, row, fault)
         if len(whole) == 2 and (doubtful := self._doubtful(cells).arg_true()).len():
             fault = "may have a decimal mark or a thousands mark. Say which with --decimal"

@@ -29,15 +29,17 @@ def find_header(lines: list[str], wanted: Sequence[str]) -> Header:
     keys = [_key(name) for name in wanted]
     titles = [_key(line.replace('""', '"')) for line in lines[:MAX_TITLE_LINES]]
     starts = [i for i, title in enumerate(titles) if any(key in title for key in keys)]
+    partial = []
     for start in starts[:20]:
         dialect = (NO_DELIMITER, '"') if titles[start].strip('"') in keys else _sniff(lines[start:])
         rows = _rows(lines, *dialect)
         for row in rows:
-            if set(keys) <= set(map(_key, row.names)) and not _is_title(row, rows):
+            if _shared(row, keys) == len(set(keys)) and not _is_title(row, rows):
                 return row
+        partial += [row for row in rows if _shared(row, keys) > 1]
     filled = [line for line in lines[: 2 * SNIFFED_LINES] if line.strip()]
     rows = _rows(lines, *_sniff(filled[len(filled) // 2 :]))
-    return max(rows, key=lambda row: sum(map(bool, row.names)))
+    return max([*rows, *partial], key=lambda row: (_shared(row, keys), _fullness(row)))
 
 
 def position(names: Sequence[str], wanted: str, source: str) -> int | None:
@@ -63,6 +65,15 @@ def no_such_column(names: Sequence[str], wanted: str, source: str) -> InputError
 
 def _key(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def _shared(row: Header, keys: list[str]) -> int:
+    return len(set(keys).intersection(map(_key, row.names)))
+
+
+def _fullness(row: Header) -> int:
+    """Words count double: over a column of row numbers, the header has one cell less."""
+    return sum(bool(name) + name[:1].isalpha() for name in row.names)
 
 
 def _sniff(lines: list[str]) -> tuple[str, str]:

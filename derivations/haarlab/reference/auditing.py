@@ -12,7 +12,7 @@ from haarlab.arguments import find_function
 from haarlab.errors import InputError
 from haarlab.reference import subject
 from haarlab.reference.executors import run_all
-from haarlab.reference.findings import MOST_DIGITS, Audit, Finding, judge
+from haarlab.reference.findings import MOST_DIGITS, WRONG_BELOW, Audit, Finding, judge
 from haarlab.reference.points import Point, arguments
 from haarlab.reference.subject import Implementation, Raised
 from haarlab.reference.table import PROVENANCE
@@ -22,6 +22,9 @@ from haarlab_numerics.errors import PrecisionError
 
 if TYPE_CHECKING:
     from haarlab.datafiles import Cells, Data
+
+#: A point, the result there, and the certified value if there is one.
+Row = tuple[Point, str | Raised, str | None]
 
 DIGITS = 10
 MAX_POINTS = 10**6
@@ -40,8 +43,10 @@ def audit(
 ) -> Audit:
     """Audit a callable, or "MODULE:NAME", at the grid of `values`, or else at the hard points.
 
-    It gets floats: the required arguments by position, and optional ones by keyword if its
-    signature takes them. `log=False` says that it returns the value and not its logarithm.
+    It gets floats: the required arguments by name if it has all their names, and otherwise by
+    position; optional ones by name, if it takes them. `log=False` says that it returns the value
+    and not its logarithm.
+
     A result is right with `digits` correct digits. "MODULE:NAME" runs in worker processes, and
     has `seconds` for each point; a callable runs in this process.
     """
@@ -52,10 +57,10 @@ def audit(
     chosen, _ = choose_points(found, values)
     _check_size(len(chosen))
     started = time.monotonic()
-    accepted = subject.optional_arguments(found, implementation)
+    keywords = subject.keywords_of(found, implementation)
     seconds += round(2 * (time.monotonic() - started))  # A worker's first call imports it too.
     points, notes = [chosen[i] for i in range(len(chosen))], []
-    fixed = [a for a in found.arguments if a.default is not None and a.name not in accepted]
+    fixed = [a for a in found.arguments if a.default is not None and a.name not in keywords]
     for argument in fixed:
         name, default, place = argument.name, str(argument.default), found.arguments.index(argument)
         kept = [point for point in points if point[place] == default]
@@ -65,11 +70,12 @@ def audit(
             notes.append(f"It has no parameter named {name}, so only {name}={default} was tried.")
         points = kept
     expected = _certified_values(found, points)
-    calls = [_floats(found, point) for point in points]
-    calls = [{k: v for k, v in call.items() if k not in {a.name for a in fixed}} for call in calls]
-    results = subject.call_all(found, implementation, calls, seconds)
-    findings = [judge(*row, log, digits) for row in zip(points, results, expected, strict=True)]
-    return Audit(found, subject.name_of(implementation), digits, findings, notes + _notes(findings))
+    passed = [a.name for a in found.arguments if a not in fixed]
+    floats = (_floats(found, point) for point in points)
+    calls = [{name: call[name] for name in passed} for call in floats]
+    results = subject.call_all(implementation, keywords, calls, seconds)
+    rows = list(zip(points, results, expected, strict=True))
+    return _report(found, subject.name_of(implementation), rows, log, digits, notes)
 
 
 def audit_results(
@@ -102,17 +108,26 @@ def audit_results(
         Raised(f"no result at {cells.unit} {line}") if text is None else text
         for text, line in zip(cells.numerals(column, NO_RESULT), cells.lines, strict=True)
     ]
-    expected = _certified_values(found, points)
-    findings = [judge(*row, log, digits) for row in zip(points, results, expected, strict=True)]
+    rows = list(zip(points, results, _certified_values(found, points), strict=True))
     source = os.fspath(data) if isinstance(data, str | os.PathLike) else "the data"
     notes = [
         f"There is no column {a.name}, so every row was taken at {a.name}={a.default}."
         for a in found.arguments
         if a.name not in cells.columns
     ]
-    return Audit(
-        found, f"Column {column!r} of {source}", digits, findings, notes + _notes(findings)
-    )
+    return _report(found, f"Column {column!r} of {source}", rows, log, digits, notes)
+
+
+def _report(
+    function: Function, name: str, rows: list[Row], log: bool, digits: int, notes: list[str]
+) -> Audit:
+    findings = [judge(*row, log, digits) for row in rows]
+    wrong = [row for row, finding in zip(rows, findings, strict=True) if finding.verdict == "wrong"]
+    rescaled = (judge(*row, not log, digits) for row in wrong)
+    if 2 * sum(f.digits >= WRONG_BELOW and not f.uninformative for f in rescaled) > len(wrong):
+        scale = "values, not logarithms: use --no-log" if log else "logarithms: leave out --no-log"
+        notes = [*notes, f"The results look like {scale} (in Python, log={not log})."]
+    return Audit(function, name, digits, findings, notes + _notes(findings))
 
 
 def _default_column(cells: "Cells", function: Function) -> str:

@@ -143,7 +143,8 @@ class Audit:
         return "\n".join([*lines, *(f"\n{note}" for note in self.notes)])
 
     def _title(self) -> str:
-        return f"{self.subject} against {self.function.name}, at {len(self.findings):,} points"
+        points = f"{len(self.findings):,} point{'s' * (len(self.findings) != 1)}"
+        return f"{self.subject} against {self.function.name}, at {points}"
 
     def _totals(self) -> list[tuple[str, int, str]]:
         least = min(WRONG_BELOW, self.digits)

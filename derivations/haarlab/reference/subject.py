@@ -30,8 +30,8 @@ class Raised:
     reason: str
 
 
-def optional_arguments(function: Function, implementation: Implementation) -> list[str]:
-    """Those of the function's optional arguments that the implementation takes."""
+def keywords_of(function: Function, implementation: Implementation) -> list[str]:
+    """The arguments that it takes by name. The required ones are among them all or not at all."""
     if not isinstance(implementation, str):
         accepted: Any = _accepted(function, implementation)
     else:
@@ -44,15 +44,15 @@ def optional_arguments(function: Function, implementation: Implementation) -> li
 
 
 def call_all(
-    function: Function,
     implementation: Implementation,
+    keywords: list[str],
     calls: Sequence[dict[str, Any]],
     seconds: float,
 ) -> list[str | Raised]:
     """Each result, as text. MODULE:NAME runs in a worker, where it may hang or crash."""
     if not isinstance(implementation, str):
-        return [_call(function, implementation, call) for call in calls]
-    work = functools.partial(_in_worker, _call, function, implementation)
+        return [_call(implementation, keywords, call) for call in calls]
+    work = functools.partial(_in_worker, _call, implementation, keywords)
     results = dict(run_limited(work, calls, seconds=seconds, memory=MEMORY_BYTES))
     ordered = (results[i] for i in range(len(calls)))
     return [Raised(r.reason) if isinstance(r, Unfinished) else r for r in ordered]
@@ -101,20 +101,28 @@ def _accepted(function: Function, implementation: Implementation) -> list[str] |
     takes_any = any(p.kind is p.VAR_KEYWORD for p in signature.parameters.values())
     optional = [a.name for a in function.arguments if a.default is not None]
     optional = [name for name in optional if takes_any or name in signature.parameters]
+    named = {p.name for p in signature.parameters.values() if p.kind is not p.POSITIONAL_ONLY}
+    by_name = required + optional if named.issuperset(required) else optional
     try:
-        signature.bind(*required, **dict.fromkeys(optional))
+        signature.bind(
+            *(name for name in required if name not in by_name), **dict.fromkeys(by_name)
+        )
     except TypeError:
-        return Raised(f"it must take ({', '.join(required)}), in that order.")
-    return optional
+        return Raised(f"it must take ({', '.join(required)}), by those names or in that order.")
+    return by_name
 
 
-def _call(function: Function, implementation: Implementation, call: dict[str, Any]) -> str | Raised:
-    keywords = dict(call)
-    positional = [keywords.pop(a.name) for a in function.arguments if a.default is None]
+def _call(
+    implementation: Implementation, keywords: list[str], call: dict[str, Any]
+) -> str | Raised:
+    named = {name: call[name] for name in keywords}
+    positional = [value for name, value in call.items() if name not in named]
     try:
         # What it prints must not land in our JSON, and a warning is not a result.
         with contextlib.redirect_stdout(sys.stderr), warnings.catch_warnings(action="ignore"):
-            result = _load(implementation)(*positional, **keywords)
+            result = _load(implementation)(*positional, **named)
+        if result is None:
+            return Raised("it returned None")
         if np.ma.is_masked(result):  # Its item() is 0.
             return Raised("a masked value")
         if isinstance(result, np.ndarray | np.generic):
