@@ -16,7 +16,7 @@ from scipy import integrate
 
 from haarlab.models import derive
 from haarlab.models.model import read_model
-from haarlab.models.modules import load, quadrature_module
+from haarlab.models.modules import quadrature_source
 from haarlab.models.reduction import reduce
 from haarlab.models.setting import Setting
 from haarlab.workers import run_limited
@@ -85,7 +85,7 @@ def timed_job(job):
 
 @cache
 def evaluator(pair):
-    return load(quadrature_module(read_model(exact_haar.model_of(pair))))
+    return quadrature_source(read_model(exact_haar.model_of(pair))).load()
 
 
 def by_quadrature(pair, data):

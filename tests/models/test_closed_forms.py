@@ -13,15 +13,18 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import haarlab_numerics as hn
-from haarlab.models import crosschecks
+from haarlab.codegen import ARB, MPMATH
+from haarlab.models import crosschecks, simulation
+from haarlab.models.cases import cases
 from haarlab.models.model import read_model
-from haarlab.models.modules import closed_form_module, load, quadrature_module
+from haarlab.models.modules import closed_form_source, quadrature_source
 from haarlab.models.reduction import reduce
 from haarlab.models.setting import Setting
 from haarlab.proof import Status, above, holds
 from haarlab.proof.matrices import Entry, NonzeroEntries, PositiveEntries
 from haarlab.reading.names import spelt_out
 from haarlab_numerics.errors import DomainError
+from haarlab_numerics.oracles.exact_haar import NORMAL
 
 EXPECTED = (Path(__file__).parents[1] / "data/models/expected.jsonl").read_text().splitlines()
 X, Y = [0.5, 1.25, 2, 3.5], [0.7, 1.9, 0.2]
@@ -30,7 +33,7 @@ X, Y = [0.5, 1.25, 2, 3.5], [0.7, 1.9, 0.2]
 @pytest.fixture(scope="module")
 def evaluators(reduced):
     names = ("t-test", "two-sample-t-test", "variance-ratio", "exponential-or-gamma")
-    return {name: load(closed_form_module(*reduced(name))) for name in names}
+    return {name: closed_form_source(*reduced(name)).load() for name in names}
 
 
 def test_each_family_gets_the_closed_form_that_it_has(family):
@@ -42,9 +45,11 @@ def test_each_family_gets_the_closed_form_that_it_has(family):
         assert reduction.proof.status is Status.SYMBOLIC
         data = [[-0.75, *X] if model.support == "real" else X, Y][: model.samples]
         values = {spelt_out(name): "0.7" for name in model.kinds}
-        exact = load(closed_form_module(setting, reduction))(data, values, 25)
-        found = load(quadrature_module(model))(data, values)
+        exact = closed_form_source(setting, reduction).load()(data, values, 25)
+        found = quadrature_source(model).load()(data, values)
         assert abs(Decimal(exact.text) - Decimal(found.text)) <= found.error < 1e-11
+        portable = closed_form_source(setting, reduction, MPMATH).load()(data, values, 25)
+        assert Decimal(portable.text) == Decimal(exact.text)
 
 
 @pytest.mark.parametrize("case", list(map(json.loads, EXPECTED)), ids=lambda case: case["model"])
@@ -52,9 +57,9 @@ def test_reference_values(case, reduced):
     setting, reduction = reduced(case["model"].removesuffix(".toml"))
     assert (reduction is not None) == case["closed_form"]
     source = (
-        closed_form_module(setting, reduction) if reduction else quadrature_module(setting.model)
+        closed_form_source(setting, reduction) if reduction else quadrature_source(setting.model)
     )
-    value = load(source)([case["data"]], case["set"])
+    value = source.load()([case["data"]], case["set"])
     assert float(value) == pytest.approx(float(case["log_e"]), abs=1e-12)
 
 
@@ -67,9 +72,12 @@ def test_two_samples_give_the_t_test_and_the_f_test(evaluators):
     assert float(found) == pytest.approx(law.logpdf(f / 3) - math.log(3) - law.logpdf(f), rel=1e-12)
 
 
-def test_cancellation_costs_no_digit(evaluators):
+@pytest.mark.parametrize("target", [ARB, MPMATH], ids=["arb", "mpmath"])
+def test_cancellation_costs_no_digit(reduced, target):
     # Two observations under the null shape 1 have log e = (c - 1) (log(3/16) + 2) + O((c - 1)²).
-    found = evaluators["exponential-or-gamma"]([[1, 3]], {"c": 1 + Fraction(1, 10**60)})
+    evaluator = closed_form_source(*reduced("exponential-or-gamma"), target).load()
+    assert float(evaluator([[1, 3]], {"c": 1})) == 0
+    found = evaluator([[1, 3]], {"c": 1 + Fraction(1, 10**60)})
     assert float(found) == pytest.approx((math.log(3 / 16) + 2) * 1e-60, rel=1e-13, abs=0)
 
 
@@ -109,15 +117,32 @@ def test_both_cross_checks_see_a_planted_error(reduced, fault):
         "size": right.subs(n, n + 1),
     }[fault]
     planted = replace(reduction, identity=replace(reduction.identity, right=wrong))
-    cases = crosschecks.cases(setting.model, load(quadrature_module(setting.model)))
-    quadrature = crosschecks.against_quadrature(load(closed_form_module(setting, planted)), cases)
-    log_e = crosschecks.closed_form_in_floats(setting, planted)
-    simulation = crosschecks.by_simulation(log_e, cases, (1, 4), 400_000)
+    every = cases(setting.model, quadrature_source(setting.model).load())
+    quadrature = crosschecks.against_quadrature(closed_form_source(setting, planted).load(), every)
+    log_e = simulation.closed_form_in_floats(setting, planted)
+    simulated = simulation.by_simulation(log_e, every, (1, 4), 400_000)
     assert quadrature.rows
-    assert [quadrature.passed, simulation.passed] == [fault == "none"] * 2
+    assert [quadrature.passed, simulated.passed] == [fault == "none"] * 2
     assert reduction.proof.conclude(planted.identity.written_out).status is (
         Status.SYMBOLIC if fault == "none" else Status.OPEN
     )
+
+
+@pytest.mark.parametrize("factor", ["1", "1.1"])
+def test_the_simulation_has_power_where_the_hypotheses_barely_overlap(factor):
+    shifted = NORMAL.replace("x^2", "(x-20)^2")
+    model = read_model(
+        {"group": "location", "support": "real", "null": NORMAL, "alternative": [shifted, NORMAL]}
+    )
+
+    def log_e(_, data):
+        return (10 * (data[0] - data[1]) - 100)[:, 0] + math.log(float(factor))
+
+    check = simulation.by_simulation(
+        log_e, cases(model, quadrature_source(model).load()), [1], 400_000
+    )
+    assert "would see" in check.detail
+    assert check.passed == (factor == "1")
 
 
 def test_the_kernel_knows_the_signs_of_entries(reduced):

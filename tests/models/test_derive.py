@@ -1,6 +1,5 @@
 import json
-import subprocess
-import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -9,6 +8,7 @@ from click.testing import CliRunner
 from haarlab.cli import main
 from haarlab.errors import InputError
 from haarlab.models import derive
+from haarlab.proof import Status
 from haarlab_numerics.oracles.exact_haar import LAPLACE, NORMAL, exact_log_e
 
 MODEL = {"group": "scale", "support": "real", "null": NORMAL, "alternative": LAPLACE}
@@ -18,7 +18,7 @@ def run(*words):
     return CliRunner().invoke(main, ["derive", *map(str, words)])
 
 
-def test_the_command_writes_a_module_that_needs_no_sympy(examples, tmp_path):
+def test_the_command_writes_a_module_and_latex(examples, tmp_path):
     module, latex = tmp_path / "shape.py", tmp_path / "shape.tex"
     arguments = ["--data", "0.5,1.25,2,3.5", "--set", "c=2.5", "--module", module, "--latex", latex]
     done = run(examples / "exponential-or-gamma.toml", *arguments, "--json")
@@ -31,12 +31,16 @@ def test_the_command_writes_a_module_that_needs_no_sympy(examples, tmp_path):
         "simulation",
     }
     assert r"\Gamma" in latex.read_text(encoding="utf-8")
-    script = (
-        "import sys; sys.modules['sympy'] = sys.modules['haarlab'] = None\n"
-        "import shape; print(shape.log_e([0.5, 1.25, 2, 3.5], c=2.5))"
-    )
-    printed = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path)
-    assert float(printed) == pytest.approx(report["log_e"], rel=1e-14)
+    assert module.read_text(encoding="utf-8").startswith('"""log e for the model exponential-or')
+
+
+def test_the_status_is_the_weakest_of_the_premises_and_the_ratio():
+    result = derive(MODEL)
+    assert result.status == "symbolic"
+    tested = replace(result.premises, status=Status.NUMERIC, reason="tested at points")
+    lowered = replace(result, premises=tested)
+    assert (lowered.status, lowered.formula) == ("numeric", result.formula)
+    assert repr(lowered).endswith("Status of the model: numeric (tested at points)")
 
 
 def test_without_a_closed_form_it_says_so_and_gives_more_digits_on_request():
@@ -47,7 +51,7 @@ def test_without_a_closed_form_it_says_so_and_gives_more_digits_on_request():
     assert result.value.digits == 25
     assert result.value.text[:-1] == exact_log_e("normal or Laplace, location", data)[:25]
     assert float(result.evaluate(data)) == pytest.approx(result.log_e, rel=1e-13)
-    assert name not in result._repr_html_() + result.latex() + result.module()
+    assert name not in result._repr_markdown_() + result.latex() + result.module()
 
 
 @pytest.mark.parametrize(

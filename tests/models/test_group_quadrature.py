@@ -1,4 +1,6 @@
+from dataclasses import replace
 from decimal import Decimal
+from itertools import product
 
 import mpmath
 import numpy as np
@@ -8,12 +10,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from haarlab.models import crosschecks
+from haarlab.models.cases import cases
 from haarlab.models.model import read_model
-from haarlab.models.modules import load, quadrature_module
+from haarlab.models.modules import quadrature_source
 from haarlab.models.setting import Setting
 from haarlab.numeric import evaluate
 from haarlab_numerics.errors import DomainError, PrecisionError
-from haarlab_numerics.models.evaluators import rounded
+from haarlab_numerics.models.value import rounded
 from haarlab_numerics.oracles.exact_haar import (
     CAUCHY,
     LAPLACE,
@@ -25,7 +28,7 @@ from haarlab_numerics.oracles.exact_haar import (
 
 
 def quadrature(**model):
-    return load(quadrature_module(read_model({"support": "real", **model})))
+    return quadrature_source(read_model({"support": "real", **model})).load()
 
 
 @pytest.fixture(scope="module")
@@ -60,6 +63,62 @@ def test_two_narrow_peaks_far_apart(pairs):
     pair = "Laplace or Cauchy, location"
     data = list(np.random.default_rng(0).normal(size=120) + 1e9 * (np.arange(120) % 2))
     assert_right(pairs[pair]([data], {}), exact_log_e(pair, data), digits=13)
+
+
+def log_mixture_integral(group, data, components):
+    """A sum over the ways to deal the data out to normal components, each in closed form."""
+    x, terms = np.array([mpmath.mpf(each) for each in data]), []
+    for dealt in product(components, repeat=len(x)):
+        weight, mean, spread = np.array([list(map(mpmath.mpf, each)) for each in dealt]).T
+        precisions, factor = spread**-2, np.prod(weight / spread) / (2 * mpmath.pi) ** (len(x) / 2)
+        u, v, k = x, mean, len(x)
+        if "location" in group:
+            u, v = (each - precisions @ each / sum(precisions) for each in (u, v))
+            factor, k = factor * mpmath.sqrt(2 * mpmath.pi / sum(precisions)), k - 1
+        a, b, c = precisions @ (u * u), precisions @ (u * v), precisions @ (v * v)
+        if "scale" in group:
+            factor *= mpmath.gamma(k) * mpmath.pcfd(-k, -b / mpmath.sqrt(a)) / mpmath.sqrt(a) ** k
+            terms.append(factor * mpmath.exp(b * b / (4 * a) - c / 2))
+        else:
+            terms.append(factor * mpmath.exp(b - (a + c) / 2))
+    return mpmath.log(sum(terms))
+
+
+@pytest.mark.parametrize(
+    ("group", "weight", "mean", "spread", "data"),
+    [
+        ("location", "0.5", 120, 1, [0.1, -0.4, 0.9]),
+        ("location", "0.001", 0, "0.00001", [0.1, -0.4, 0.9]),
+        ("location", "1e-15", 50, "0.01", [0, 50, 50.005]),
+        ("scale", "0.5", 0, "1e9", [0.1, -0.4, 0.9, 2]),
+        ("scale", "0.001", 60, "0.1", [1, 1.001, 1.002]),
+        ("location-scale", "0.5", 40, 1, [0, 0.01, 1]),
+    ],
+)
+def test_no_peak_of_a_mixture_is_missed(group, weight, mean, spread, data):
+    other = f"exp(-((x-{mean})/{spread})^2/2)/({spread}*sqrt(2*pi))"
+    mixture = f"(1-{weight})*{NORMAL} + {weight}*{other}"
+    value = quadrature(group=group, null=NORMAL, alternative=mixture)([data], {})
+    with mpmath.workdps(40):
+        components = [(1 - mpmath.mpf(weight), 0, 1), (weight, mean, spread)]
+        logs = [log_mixture_integral(group, data, each) for each in (components, [(1, 0, 1)])]
+        assert_right(value, logs[0] - logs[1], digits=9)
+
+
+def test_two_peaks_that_the_formula_does_not_show():
+    # With one observation, every law has the Haar integral 1.
+    folded = "exp(-(abs(x)-60)^2/2)/(sqrt(2*pi)*erfc(-60/sqrt(2)))"
+    assert_right(quadrature(group="location", null=NORMAL, alternative=folded)([[3]], {}), 0)
+
+
+def test_the_error_covers_a_tail_beyond_the_floats():
+    log_cauchy = "1/(pi*x*(1+log(x)^2))"
+    evaluator = quadrature(
+        group="scale", support="positive", null="exp(-x)", alternative=log_cauchy
+    )
+    with mpmath.workdps(30):
+        exact = mpmath.log(2 / (mpmath.pi * (mpmath.log(6) ** 2 + 4)) * 49 / 6)
+    assert_right(evaluator([[1, 6]], {}), exact, digits=7)
 
 
 def test_too_many_ties_or_zeros_diverge(pairs):
@@ -106,7 +165,7 @@ def test_log_densities_hold_far_into_the_tails(density):
     model = read_model(
         {"group": "scale", "support": "real", "null": NORMAL, "alternative": density}
     )
-    (law,) = load(quadrature_module(model)).laws([])[1]
+    (law,) = quadrature_source(model).load().laws([])[1]
     for x in (-1000, -30, -1e-12, 0.5, 30, 1000):
         written = model.density(density).replace(sp.erfc, lambda z: 1 - sp.erf(z))
         written = written.replace(lambda e: e.is_Add and e.has(sp.erf), _by_erfc)
@@ -124,13 +183,11 @@ def _by_erfc(one_plus_erf):
 @pytest.mark.parametrize("group", ["location", "location-scale"])
 def test_the_second_quadrature_sees_a_planted_error(group):
     model = read_model({"group": group, "support": "real", "null": NORMAL, "alternative": LAPLACE})
-    source = quadrature_module(model)
-    planted = source.replace("-np.log(2)\n", "-np.log(2.0001)\n")
-    assert planted != source
-    for text in (source, planted):
-        cases = crosschecks.cases(model, load(text))
-        check = crosschecks.against_second_quadrature(Setting(model), cases, 20)
-        assert (len(check.rows), check.passed) == (3, text == source)
+    planted = replace(model, alternative=(f"0.9999*{LAPLACE} + 0.0001*{NORMAL}",))
+    for each in (model, planted):
+        every = cases(model, quadrature_source(each).load())
+        check = crosschecks.against_second_quadrature(Setting(model), every, 20)
+        assert (len(check.rows), check.passed) == (3, each is model)
 
 
 @pytest.mark.parametrize(

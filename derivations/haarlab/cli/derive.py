@@ -11,7 +11,7 @@ from haarlab.cli import Exit
 @click.option("--set", "settings", multiple=True, metavar="NAME=VALUE", help="A parameter's value.")
 @click.option("--digits", default=15, show_default=True, help="The most digits of log e.")
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
-@click.option("--module", metavar="FILE.py", help="Write an evaluator that runs without SymPy.")
+@click.option("--module", metavar="FILE.py", help="Write an evaluator that runs without haarlab.")
 @click.option("--latex", metavar="FILE.tex", help="Write the derivation as a LaTeX document.")
 @click.option("--seconds", default=120.0, show_default=True, help="The time limit of each stage.")
 def command(

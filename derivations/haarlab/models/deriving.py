@@ -8,11 +8,12 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from haarlab.codegen import UnprintableError
+from haarlab.codegen import MPMATH, UnprintableError
 from haarlab.errors import InputError
-from haarlab.models import crosschecks
+from haarlab.models import crosschecks, simulation
+from haarlab.models.cases import cases
 from haarlab.models.model import Model, read_model
-from haarlab.models.modules import closed_form_module, load, quadrature_module
+from haarlab.models.modules import Source, closed_form_source, quadrature_source
 from haarlab.models.premises import premises
 from haarlab.models.reduction import Reduction, reduce
 from haarlab.models.result import DerivedModel
@@ -24,7 +25,7 @@ from haarlab.proof.verdict import examine, unfinished
 from haarlab.workers import Unfinished, run_limited
 from haarlab_numerics.ball.precision import check_digits
 from haarlab_numerics.errors import DomainError, PrecisionError
-from haarlab_numerics.models import Value
+from haarlab_numerics.models.value import Value
 
 SECONDS = 120.0
 DIGITS = 15
@@ -71,7 +72,7 @@ def derive(
     examined = _limited(_examine, read, *found, seconds, seconds=seconds)
     if isinstance(examined, Unfinished):
         return replace(result, ratio=unfinished(_ratio_claim(read, None, ""), examined.reason))
-    result = replace(result, ratio=examined[0], source=examined[1])
+    result = DerivedModel(read, result.premises, *examined)
     if not samples or result.failed or result.source is None:
         return result
 
@@ -115,42 +116,52 @@ def _ratio_claim(model: Model, reduction: Reduction | None, why_not: str) -> Cla
 
 def _examine(
     model: Model, reduction: Reduction | None, why_not: str, seconds: float
-) -> tuple[Verdict, str | None]:
-    """The verdict on the ratio, and the source of its evaluator."""
+) -> tuple[Verdict, Source | None, Source | None]:
+    """The verdict on the ratio, the source of its evaluator, and that of a standalone one."""
     claim, setting = _ratio_claim(model, reduction, why_not), Setting(model)
     try:
-        source = quadrature_module(model)
+        source = portable = quadrature_source(model)
     except UnprintableError as error:
-        return unfinished(claim, f"the densities cannot be integrated in float64: {error}"), None
-    cases = crosschecks.cases(model, load(source))
+        return (
+            unfinished(claim, f"the densities cannot be integrated in float64: {error}"),
+            None,
+            None,
+        )
+    every = cases(model, source.load())
     closed_form = None
     if reduction:
         # A constant that Arb lacks leaves the closed form as it is, and quadrature to evaluate it.
         with suppress(UnprintableError):
-            source = closed_form_module(setting, reduction)
-            closed_form = load(source)
+            source = closed_form_source(setting, reduction)
+            closed_form = source.load()
+            portable = closed_form_source(setting, reduction, MPMATH)
 
     @claim.check
-    def quadrature(_: Trial) -> CrossCheck:
+    def by_quadrature(_: Trial) -> CrossCheck:
         if closed_form:
-            return crosschecks.against_quadrature(closed_form, cases)
-        return crosschecks.against_second_quadrature(setting, cases, seconds / 8)
+            return crosschecks.against_quadrature(closed_form, every)
+        return crosschecks.against_second_quadrature(setting, every, seconds / 8)
 
     @claim.check
-    def simulation(_: Trial) -> CrossCheck:
+    def by_simulation(_: Trial) -> CrossCheck:
         if reduction:
-            log_e = crosschecks.closed_form_in_floats(setting, reduction)
-            return crosschecks.by_simulation(log_e, cases, spares=(1, 4), most=400_000)
-        log_e = crosschecks.quadrature_in_floats
-        return crosschecks.by_simulation(log_e, cases, spares=(1,), most=20_000)
+            log_e = simulation.closed_form_in_floats(setting, reduction)
+            return simulation.by_simulation(log_e, every, spares=(1, 4), most=400_000)
+        log_e = simulation.quadrature_in_floats
+        return simulation.by_simulation(log_e, every, spares=(1,), most=20_000)
 
-    return examine(claim), source
+    return examine(claim), source, portable
 
 
 def _value(
-    model: Model, source: str, data: list[list], values: dict[str, Any], digits: int, seconds: float
+    model: Model,
+    source: Source,
+    data: list[list],
+    values: dict[str, Any],
+    digits: int,
+    seconds: float,
 ) -> Value | DomainError | PrecisionError:
-    evaluator = load(source)
+    evaluator = source.load()
     try:
         value = evaluator(data, values, digits)
     except (DomainError, PrecisionError) as error:

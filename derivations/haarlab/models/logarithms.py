@@ -125,6 +125,19 @@ def switches(formula: sp.Expr, x: sp.Symbol) -> tuple[sp.Expr, ...]:
     return tuple(sorted((each for each in found if each.has(x)), key=sp.default_sort_key))
 
 
+def components(log_density: sp.Expr) -> tuple[sp.Expr, ...]:
+    """The logs of the summands of a density that is a sum, as a mixture is."""
+    found: list[sp.Expr] = []
+    for term in sp.Add.make_args(log_density):
+        power, inner = term.as_coeff_Mul()
+        if power > 0 and isinstance(inner, log_add):
+            for summand in inner.args:
+                each = log_density - term + power * summand
+                found += components(each) or [each]
+            break
+    return tuple(found)
+
+
 def _as_choice(cases: list[tuple[sp.Expr, sp.Basic]]) -> sp.Expr:
     chosen = -sp.oo
     for value, condition in reversed(cases):

@@ -1,29 +1,50 @@
-"""A model's evaluator as the text of a module. haarlab itself runs the same text."""
+"""A model's evaluator as the text of a module, for haarlab to run or for a user to take away."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import sympy as sp
+from flint import fmpq
 
-from haarlab.codegen import ARB, NUMPY, Formula, UnprintableError, module_source
+from haarlab.codegen import ARB, MPMATH, NUMPY, Formula, UnprintableError, module_source
 from haarlab.codegen.expressions import Body, identifier
 from haarlab.codegen.targets import Target
-from haarlab.models.logarithms import log_of_closed_form, log_of_density, switches, without_cases
+from haarlab.models.logarithms import (
+    components,
+    log_of_closed_form,
+    log_of_density,
+    switches,
+    without_cases,
+)
 from haarlab.models.model import HYPOTHESES, Model
 from haarlab.models.reduction import Reduction
 from haarlab.models.setting import Setting
+from haarlab.models.standalone import with_copies
 from haarlab.proof.binders import binder
-from haarlab.proof.matrices import Entry
+from haarlab.proof.matrices import Entry, NonzeroEntries
 from haarlab.reading.names import spelt_out
-from haarlab_numerics.models.special import IN_BALLS, IN_FLOATS
+from haarlab_numerics.ball.exact import exact, is_infinite
+from haarlab_numerics.errors import DomainError
+from haarlab_numerics.models.in_balls import IN_BALLS
+from haarlab_numerics.models.in_mpmath import IN_MPMATH
+from haarlab_numerics.models.special import IN_FLOATS
+
+# For each target: the module and the class that run its functions, and what they may ask for.
+_RUNNERS: dict[Target, tuple[str, str, dict[str, Any]]] = {
+    ARB: ("in_balls", "InBalls", IN_BALLS),
+    MPMATH: ("in_mpmath", "InMpmath", IN_MPMATH),
+    NUMPY: ("quadrature", "Quadrature", IN_FLOATS),
+}
 
 _SUMMARY = """log e for the model {name}, under the {group} group.
 
 Null: {null}
 Alternative: {alternative}
 
-Written by `haarlab derive`; it runs without SymPy. `log_e` gives a float, and
-`evaluator([data], {{name: value}}, digits)` a decimal with its error bound."""
+Written by `haarlab derive`, which it does not need. `log_e` gives a float, and \
+`evaluator([data], {{name: value}}, digits)` a decimal with its estimated error. The model's \
+formulas come first, then code that is the same for every model, and last those two."""
 
 _ENTRY = '''
 
@@ -33,11 +54,27 @@ def log_e({samples}{keywords}) -> float:
 '''
 
 
-def load(source: str) -> Any:
-    """The ClosedForm or Quadrature of a module written here. No user's text is code in it."""
-    namespace: dict[str, Any] = {}
-    exec(compile(source, "<haarlab derive>", "exec"), namespace)
-    return namespace["evaluator"]
+@dataclass(frozen=True)
+class Source:
+    """Generated functions, and last the lines that make an evaluator of them."""
+
+    sections: tuple[str, ...]
+
+    def load(self) -> Any:
+        """The evaluator, which reads numbers as haarlab does. No user's text is code in it."""
+        namespace: dict[str, Any] = {}
+        exec(compile("\n".join(self.sections), "<haarlab derive>", "exec"), namespace)
+        evaluator = namespace["evaluator"]
+        return replace(evaluator, design=replace(evaluator.design, exact=_finite))
+
+    def standalone(self) -> str:
+        return with_copies(*self.sections)
+
+
+def _finite(given: Any, name: str) -> fmpq:
+    if is_infinite(value := exact(given, name)):
+        raise DomainError(f"{name} must be finite.")
+    return value
 
 
 def closed_form_formulas(setting: Setting, reduction: Reduction) -> list[Formula]:
@@ -59,7 +96,7 @@ def sample_of(setting: Setting, total: sp.Expr) -> int:
     return next(k for k, sample in enumerate(setting.samples) if total.has(sample))
 
 
-def closed_form_module(setting: Setting, reduction: Reduction) -> str:
+def closed_form_source(setting: Setting, reduction: Reduction, target: Target = ARB) -> Source:
     model, names = setting.model, reduction.identity.names
     formulas = closed_form_formulas(setting, reduction)
     terms = zip(names.values(), formulas, strict=False)
@@ -72,28 +109,30 @@ def closed_form_module(setting: Setting, reduction: Reduction) -> str:
     ]
     parts = [f"sums={_listed(sums)}", "log_ratio=log_ratio"]
     parts.append(f"converges_if_positive={_listed([each.name for each in spreads])}")
-    return _module(model, "ClosedForm", [*formulas, *spreads], ARB, parts)
+    parts.append(f"needs_nonzero_data={isinstance(setting.samples[0], NonzeroEntries)}")
+    return _source(model, [*formulas, *spreads], target, parts)
 
 
-def quadrature_module(model: Model) -> str:
-    formulas, pairs = [], {}
+def quadrature_source(model: Model) -> Source:
+    formulas, functions = [], {}
     for number, (text, label) in enumerate(model.labelled.items(), start=1):
         density = model.density(text)
         constant, varying = log_of_density(density).as_independent(model.x, as_Add=True)
         # The constants come last and together, so that they cost one addition of arrays.
         terms = (*sp.Add.make_args(varying), *sp.Add.make_args(constant))
-        name, kinks = f"log_density_{number}", "None"
-        formulas.append(
-            _formula(model, name, [model.x], terms, f"The terms of the log of {label}.")
-        )
-        if found := switches(without_cases(density), model.x):
-            kinks = f"switches_{number}"
-            formulas.append(_formula(model, kinks, [model.x], found, "These are 0 at its kinks."))
-        pairs[text] = f"({name}, {kinks})"
+        wanted = [
+            ("log_density", terms, f"The terms of the log of {label}."),
+            ("switches", switches(without_cases(density), model.x), "These are 0 at its kinks."),
+            ("components", components(varying), "The logs of what it is a sum of, up to a factor."),
+        ]
+        names = [f"{name}_{number}" if value else "None" for name, value, _ in wanted]
+        for name, (_, value, purpose) in zip(names, wanted, strict=True):
+            formulas += [_formula(model, name, [model.x], value, purpose)] if value else []
+        functions[text] = f"({', '.join(names)})"
     parts = [
-        f"{key}={_listed([pairs[text] for text in getattr(model, key)])}" for key in HYPOTHESES
+        f"{key}={_listed([functions[text] for text in getattr(model, key)])}" for key in HYPOTHESES
     ]
-    return _module(model, "Quadrature", formulas, NUMPY, parts)
+    return _source(model, formulas, NUMPY, parts)
 
 
 def _formula(
@@ -106,19 +145,18 @@ def _formula(
     return Formula(name, [*arguments, *spelt.values()], value, model.name, description)
 
 
-def _module(
-    model: Model, kind: str, formulas: list[Formula], target: Target, parts: list[str]
-) -> str:
+def _source(model: Model, formulas: list[Formula], target: Target, parts: list[str]) -> Source:
     texts = {key: "; ".join(getattr(model, key)) for key in HYPOTHESES}
     summary = _SUMMARY.format(name=model.name, group=model.group, **texts)
+    module, runner, library = _RUNNERS[target]
+    sections = [_functions(formulas, target, library, summary)]
+    imports = [f"from haarlab_numerics.models.{module} import {runner}"]
+    imports.append("from haarlab_numerics.models.design import Design")
     conditions, where = _conditions(model)
-    sections = [_functions(formulas, target, summary)]
-    if conditions and target is ARB:
-        sections = [_functions([*formulas, *conditions], ARB, summary)]
-    elif conditions:
-        sections.append(_functions(conditions, ARB, "").removeprefix('""""""'))
-    heads, _, bodies = zip(*(section.partition("\n\n\ndef ") for section in sections), strict=True)
-    imports = f"\nfrom haarlab_numerics.models import {', '.join(sorted(['Design', kind]))}"
+    if conditions:
+        sections.append(_functions(conditions, MPMATH, {}, "Conditions on the parameters."))
+        imports.append("from haarlab_numerics.models.conditions import satisfied")
+        imports.append("from functools import partial")
     kinds = {spelt_out(name): each for name, each in model.kinds.items()}
     design = (
         f"Design(\n        {model.group!r},\n        {model.support!r},\n"
@@ -127,14 +165,14 @@ def _module(
         f"        parameters={kinds!r},\n        where={_listed(where)},\n    )"
     )
     arguments = "".join(f"    {part},\n" for part in (design, *parts))
-    functions = "".join(f"\n\ndef {body}" for body in bodies)
-    ending = f"\n\nevaluator = {kind}(\n{arguments})\n{_entry(model)}"
-    return "".join(heads) + f"\n{imports}\n{functions}{ending}"
+    ending = f"evaluator = {runner}(\n{arguments})\n{_entry(model)}"
+    return Source((*sections, "\n".join([*imports, ending])))
 
 
-def _functions(formulas: list[Formula], target: Target, summary: str) -> str:
+def _functions(
+    formulas: list[Formula], target: Target, library: dict[str, Any], summary: str
+) -> str:
     for formula in formulas:
-        library = IN_BALLS if target is ARB else IN_FLOATS
         if missing := Body(formula, target).callables - library.keys():
             raise UnprintableError(f"{min(missing)} has no {target.name} form")
     return module_source(formulas, target, summary)
@@ -148,7 +186,7 @@ def _conditions(model: Model) -> tuple[list[Formula], list[str]]:
             condition = condition.reversed
         side, name = condition.lhs - condition.rhs, f"condition_{number}"
         formulas.append(_formula(model, name, [], side, f"It must be {condition.rel_op} 0."))
-        entries.append(f"({text!r}, {condition.rel_op!r}, {name})")
+        entries.append(f"({text!r}, partial(satisfied, {name}, {condition.rel_op!r}))")
     return formulas, entries
 
 

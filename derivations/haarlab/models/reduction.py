@@ -59,8 +59,12 @@ def _asked_of_data(statement: sp.Basic | None, facts: Facts) -> sp.Expr | None:
 
 
 def _attempt(proof: Derivation, setting: Setting, u: sp.Symbol, t: sp.Symbol) -> Derivation:
-    if not proof.unmet:
-        proof = proof.then(simplify(), "multiply the densities out")
+    # The kernel cancels an integral from the ratio only once it is in the table's form.
+    if (
+        not (multiplied := proof.then(simplify(), "multiply the densities out")).unmet
+        or len(setting.locations) < 2
+    ):
+        proof = multiplied
     for variable in filter(None, [*setting.locations, setting.scale]):
         if proof.unmet:
             return proof
@@ -80,7 +84,7 @@ def _attempt(proof: Derivation, setting: Setting, u: sp.Symbol, t: sp.Symbol) ->
                 proof = proof.then(rule if len(nodes) > 1 else at(nodes[0], rule), why)
         if not proof.unmet:
             proof = proof.then(known_integral())
-        if not proof.unmet and (tidier := proof.then(simplify())).line != proof.line:
+        if not (tidier := proof.then(simplify())).unmet and tidier.line != proof.line:
             proof = tidier
     if proof.unmet or improper_parts(proof.line):
         return proof

@@ -11,11 +11,12 @@ from sympy.printing.str import StrPrinter
 from haarlab.errors import InputError
 from haarlab.files import write_text
 from haarlab.models.model import Model
-from haarlab.models.modules import load
+from haarlab.models.modules import Source
 from haarlab.proof import CrossCheck, Derivation, Finding, Status, Verdict
 from haarlab.proof.crosscheck import Z_LIMIT
-from haarlab.report.text import verdict_text
-from haarlab_numerics.models import Value
+from haarlab.report.text import verdict_text, wrapped
+from haarlab_numerics.ball.precision import check_digits
+from haarlab_numerics.models.value import Value
 
 
 @dataclass(frozen=True, repr=False)
@@ -25,7 +26,8 @@ class DerivedModel:
     model: Model
     premises: Verdict
     ratio: Verdict | None = None  # None if a premise is refuted
-    source: str | None = None  # of the evaluator module
+    source: Source | None = None  # of the evaluator that haarlab runs
+    portable: Source | None = None  # of one that needs no Arb
     value: Value | None = None
     no_value: str = ""  # why data gave none
 
@@ -35,13 +37,16 @@ class DerivedModel:
 
     @property
     def deciding(self) -> Verdict:
-        """The ratio's verdict, unless a premise is open or refuted."""
-        is_doubtful = self.premises.status in (Status.OPEN, Status.REFUTED)
-        return self.premises if is_doubtful or self.ratio is None else self.ratio
+        """The weaker of the two verdicts."""
+        return max(reversed(self.verdicts), key=lambda verdict: verdict.status.weakness)
 
     @property
     def status(self) -> Status:
         return Status.OPEN if self.no_value else self.deciding.status
+
+    @property
+    def reason(self) -> str:
+        return self.no_value or self.deciding.reason
 
     @property
     def checks(self) -> tuple[CrossCheck, ...]:
@@ -69,13 +74,17 @@ class DerivedModel:
 
     def evaluate(self, *samples: Any, digits: int = 15, **parameters: Any) -> Value:
         """log e on further data, without deriving again."""
-        return load(self.module())(samples, self.model.read_values(parameters), digits)
+        evaluator = self._checked(self.source).load()
+        return evaluator(samples, self.model.read_values(parameters), check_digits(digits))
 
     def module(self) -> str:
-        """The text of an evaluator that runs without SymPy."""
-        if self.source is None or self.failed:
+        """The text of an evaluator that runs without haarlab."""
+        return self._checked(self.portable).standalone()
+
+    def _checked(self, source: Source | None) -> Source:
+        if source is None or self.failed:
             raise InputError(f"There is no evaluator, as {self.deciding.reason}.")
-        return self.source
+        return source
 
     def latex(self) -> str:
         """A document for pdflatex."""
@@ -95,7 +104,7 @@ class DerivedModel:
         return {
             "model": self.model.name,
             "status": str(self.status),
-            "reason": self.no_value or self.deciding.reason,
+            "reason": self.reason,
             "witness": self.premises.witness,
             "formula": None if self.formula is None else _Spelling().doprint(self.formula),
             "sums": {str(name): _Spelling().doprint(each) for name, each in self.sums.items()},
@@ -116,24 +125,27 @@ class DerivedModel:
     @property
     def value_text(self) -> str:
         if self.value is None:
-            return self.no_value and f"log e: no value. {self.no_value}"
+            return ""
         if self.value.method == "closed form":
             return f"log e = {self.value.text}  (closed form, correctly rounded)"
         accuracy = f"{self.value.digits} digits, estimated error {self.value.error:.0e}"
         return f"log e = {self.value.text}  (quadrature, {accuracy})"
 
+    @property
+    def _ending(self) -> list[str]:
+        """The status of the whole, where that is not the last verdict's, and the value."""
+        is_lowered = bool(self.no_value) or self.status is not self.verdicts[-1].status
+        overall = f"Status of the model: {self.status} ({self.reason.removesuffix('.')})"
+        return list(filter(None, [wrapped(overall) * is_lowered, self.value_text]))
+
     def __repr__(self) -> str:
-        return "\n\n".join(filter(None, [*map(verdict_text, self.verdicts), self.value_text]))
+        return "\n\n".join([*map(verdict_text, self.verdicts), *self._ending])
 
-    def _repr_html_(self) -> str:
-        from markupsafe import escape
+    def _repr_markdown_(self) -> str:
+        from haarlab.report.markdown import escaped, verdict_markdown
 
-        from haarlab.report.pages import ledger_page
-
-        # A frame keeps the page's style sheet away from the notebook's.
-        page = escape(ledger_page(self.verdicts))
-        frame = f'<iframe srcdoc="{page}" style="width: 100%; height: 36em; border: 0"></iframe>'
-        return f"<p><b>{self.status}</b> {escape(self.value_text)}</p>{frame}"
+        ending = "\n\n".join(f"**{escaped(line)}**" for line in self._ending)
+        return "\n\n---\n\n".join(filter(None, [*map(verdict_markdown, self.verdicts), ending]))
 
 
 class _Spelling(StrPrinter):

@@ -1,6 +1,5 @@
-"""What the evaluators that `haarlab derive` writes stand on. It holds no formula of any model."""
+"""What the evaluators that `haarlab derive` writes stand on. It holds no formula of any model.
 
-from haarlab_numerics.models.design import Design
-from haarlab_numerics.models.evaluators import ClosedForm, Quadrature, Value
-
-__all__ = ["ClosedForm", "Design", "Quadrature", "Value"]
+A standalone evaluator carries a copy of the modules that it imports from here, in one namespace.
+So they import names and not modules, no two define one name, and only `in_balls` may use Arb.
+"""

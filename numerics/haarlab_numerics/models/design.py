@@ -2,19 +2,23 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from fractions import Fraction
 from typing import Any
 
-from flint import arb, ctx, fmpq
-
-from haarlab_numerics.ball.exact import exact, is_infinite
-from haarlab_numerics.ball.precision import turn
 from haarlab_numerics.errors import DomainError
-from haarlab_numerics.models.special import IN_BALLS, supplied
 
 MAX_OBSERVATIONS = 1_000_000
-Samples = list[list[fmpq]]
+Rational = Any  # a Fraction, or a quicker type that behaves like one
+Samples = list[list[Rational]]
 
 _SIGNS = {"positive": {1}, "negative": {-1}, "nonnegative": {0, 1}, "nonpositive": {-1, 0}}
+
+
+def as_fraction(given: Any, name: str) -> Fraction:
+    try:
+        return Fraction(given.item() if hasattr(given, "dtype") else given)
+    except (ArithmeticError, TypeError, ValueError):
+        raise DomainError(f"{name} must be a finite number.") from None
 
 
 @dataclass(frozen=True)
@@ -24,8 +28,8 @@ class Design:
     samples: int = 1
     separate_locations: bool = False
     parameters: Mapping[str, str] = field(default_factory=dict)  # each name's kind
-    # Each condition's text, its relation to zero (">", ">=" or "!="), and the function related.
-    where: Sequence[tuple[str, str, Callable[..., arb]]] = ()
+    where: Sequence[tuple[str, Callable[..., bool]]] = ()  # each condition's text and its test
+    exact: Callable[[Any, str], Rational] = as_fraction  # reads a number, or refuses it by name
 
     @property
     def blocks(self) -> list[list[int]]:
@@ -33,22 +37,19 @@ class Design:
         every = list(range(self.samples))
         return [[k] for k in every] if self.separate_locations else [every]
 
-    def read_parameters(self, given: Mapping[str, Any]) -> list[fmpq]:
+    def read_parameters(self, given: Mapping[str, Any]) -> list[Rational]:
         """The values, in the order of `parameters`."""
         if given.keys() != self.parameters.keys():
             names = ", ".join(self.parameters) or "no parameter"
             raise DomainError(f"The model needs values for exactly: {names}.")
-        values = [_finite(given[name], name) for name in self.parameters]
+        values = [self.exact(given[name], name) for name in self.parameters]
         for (name, kind), value in zip(self.parameters.items(), values, strict=True):
-            signs = _SIGNS.get(kind.split()[0], {-1, 0, 1})
-            if (value > 0) - (value < 0) not in signs or ("integer" in kind and value.q != 1):
+            has_sign = (value > 0) - (value < 0) in _SIGNS.get(kind.split()[0], {-1, 0, 1})
+            if not has_sign or ("integer" in kind and value.denominator != 1):
                 raise DomainError(f"{name} is declared {kind}, but is {given[name]}.")
-        with turn, ctx.workprec(2000):
-            for text, relation, function in self.where:
-                side = supplied(function, IN_BALLS)(*map(arb, values))
-                is_edge = side.is_finite() and side.contains(0)
-                if not (side > 0 or {">": False, ">=": is_edge, "!=": side < 0}[relation]):
-                    raise DomainError(f"The parameters must satisfy {text}.")
+        for text, test in self.where:
+            if not test(*values):
+                raise DomainError(f"The parameters must satisfy {text}.")
         return values
 
     def read_samples(self, given: Sequence[Sequence[Any]]) -> Samples:
@@ -58,7 +59,7 @@ class Design:
         if not all(0 < len(sample) <= MAX_OBSERVATIONS for sample in given):
             raise DomainError(f"A sample must have 1 to {MAX_OBSERVATIONS:,} observations.")
         samples = [
-            [_finite(x, f"observation {k}") for k, x in enumerate(sample, 1)] for sample in given
+            [self.exact(x, f"observation {k}") for k, x in enumerate(sample, 1)] for sample in given
         ]
         for sample, written in zip(samples, given, strict=True):
             if self.support == "positive" and min(sample) <= 0:
@@ -76,10 +77,3 @@ class Design:
                 f"The Haar integral diverges: the data are {cause}, so they fix no scale."
             )
         return samples
-
-
-def _finite(given: Any, name: str) -> fmpq:
-    value = exact(given, name)
-    if is_infinite(value):
-        raise DomainError(f"{name} must be finite.")
-    return value

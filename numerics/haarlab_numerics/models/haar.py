@@ -6,13 +6,24 @@ from typing import NamedTuple
 
 import numpy as np
 
+from haarlab_numerics.errors import PrecisionError
 from haarlab_numerics.models.law import LOG_REACH, Law, log_cosh
-from haarlab_numerics.models.panels import Array, Integrals, Panels, evenly, integrate, joined
+from haarlab_numerics.models.panels import (
+    SMOOTH_NODES,
+    Array,
+    Integrals,
+    Panels,
+    evenly,
+    integrate,
+    interpolated,
+    joined,
+)
 
 _BLOCK = 1 << 15  # numbers at a time, so that they stay in the cache
 _ROUGH = 0.1  # the tolerance that tells which scales matter
 _ROUGH_ANCHORS = 8
 _LARGE = 100  # observations
+_MOST_SCALES = 4000  # panels in log σ to start from
 
 
 class Sample(NamedTuple):
@@ -37,10 +48,12 @@ def over_scale(samples: Sequence[Sample], tolerance: float) -> Integrals:
         return _nearest(np.log(np.where(scales > 0, scales, 0)), log_scale)
 
     logs = np.hstack([np.log(np.abs(s.high)) for s in samples])
-    typical = np.log(np.abs(np.concatenate([s.law.deciles for s in samples])))
+    typical = np.array([hump.centre for s in samples for hump in s.law.log_humps])
+    several = (s.law for s in samples if not s.law.is_simple or len(s.law.log_humps) > 2)
+    step = min((hump.width for law in several for hump in law.log_humps), default=np.inf)
     return integrate(
         _in_blocks(height, size),
-        _scales(logs, np.median(typical), tolerance),
+        _scales(logs, typical, 2 * step, tolerance),
         np.full(len(logs), tolerance),
         reach=_reach(logs),
         noise=_noise(samples),
@@ -79,20 +92,40 @@ def over_location_scale(blocks: Sequence[Sequence[Sample]], tolerance: float) ->
         return heights.reshape(nodes.shape)
 
     logs = np.log(np.hstack([each.spacings() for each in shifts]))
-    start = _scales(logs, np.mean([np.log(s.law.width) for s in samples]), tolerance)
+    # The integrand may peak wherever a distance in the data matches one in a law.
+    laws = [sample.law for sample in samples]
+    typical = [*(w for law in laws for w in law.widths), *(np.ptp(s.centres) for s in shifts)]
+    several = (law for law in laws if not law.is_simple)
+    step = min((min(1, law.widths.min() / np.ptp(law.centres)) for law in several), default=np.inf)
+    start = _scales(
+        logs, np.log(np.maximum(typical, min(s.width for s in shifts))), 2 * step, tolerance
+    )
     run = partial(integrate, reach=_reach(logs), noise=2 * _noise(samples))
     if power > _LARGE:  # Find the narrow peak cheaply first.
         _, start = run(partial(height, 2 * _ROUGH), start, np.full(count, _ROUGH))
         worst_error[:] = -np.inf
-    found, _ = run(partial(height, tolerance), start, np.full(count, tolerance))
+        if count == 1 and not start.outward.any():
+            # About a narrow peak, the logarithm needs far fewer nodes than the integrand does.
+            fine = partial(
+                inner, np.zeros(SMOOTH_NODES, int), tolerances=np.full(SMOOTH_NODES, tolerance)
+            )
+            if smooth := interpolated(fine, start.low.min(), start.high.max()):
+                found, _ = integrate(smooth[0], start, np.full(1, tolerance), reach=0)
+                return found._replace(error=found.error + smooth[1])
+    # For a simulation's two digits, one rough pass at each scale is enough.
+    found, _ = run(
+        partial(height, tolerance if tolerance < 1e-3 else 2 * _ROUGH),
+        start,
+        np.full(count, tolerance),
+    )
     return found._replace(error=found.error + np.exp(worst_error - best))
 
 
 class _Shifts:
     """Integrals over a shared location, at given scales.
 
-    Some observations serve as anchors. Each has the locations that put it nearest to the peak of
-    its law, in a coordinate u that is linear close by and logarithmic far away.
+    Some observations serve as anchors. Each has the locations that put it nearest to a peak of its
+    law, in a coordinate u that is linear close by and logarithmic far away.
     """
 
     def __init__(self, samples: Sequence[Sample]) -> None:
@@ -101,8 +134,15 @@ class _Shifts:
         sizes = [sample.high.shape[1] for sample in samples]
         self.size = sum(sizes)
         self.columns = [slice(end - n, end) for n, end in zip(sizes, np.cumsum(sizes), strict=True)]
-        self.centres = np.repeat([sample.law.centre for sample in samples], sizes)
-        self.width = min(sample.law.width for sample in samples)
+        # For each possible anchor: the observation, and the peak.
+        anchors = [
+            (column, centre)
+            for sample, columns in zip(samples, self.columns, strict=True)
+            for centre in sample.law.centres
+            for column in range(self.size)[columns]
+        ]
+        self.observed, self.centres = map(np.array, zip(*anchors, strict=True))
+        self.width = min(sample.law.widths.min() for sample in samples)
         self.has_kinks = any(sample.law.kinks.size for sample in samples)
 
     def spacings(self) -> Array:
@@ -116,7 +156,7 @@ class _Shifts:
 
         def at_anchor(panels: Panels) -> Array:
             row, anchor = rows[panels.owner, None], panels.anchor[:, None]
-            gaps = self._difference(row, np.arange(self.size), anchor)
+            gaps = self._difference(row, np.arange(self.size), self.observed[anchor])
             return gaps * shrink[panels.owner, None] + self.centres[anchor]
 
         def height(panels: Panels, u: Array) -> Array:
@@ -146,12 +186,15 @@ class _Shifts:
 
     def _start(self, rows: Array, shrink: Array, is_rough: bool) -> Panels:
         def gap(owner: Array, first: Array, second: Array) -> Array:
-            apart = self._difference(rows[owner], second, first) * shrink[owner]
+            apart = self._difference(rows[owner], self.observed[second], self.observed[first])
+            apart *= shrink[owner]
             return (apart - (self.centres[second] - self.centres[first])) / self.width
 
-        order = np.argsort(self.high[rows] * shrink[:, None] - self.centres, axis=1, kind="stable")
+        places = self.high[rows][:, self.observed] * shrink[:, None] - self.centres
+        order = np.argsort(places, axis=1, kind="stable")
         if is_rough and self.size > _LARGE:
-            order = order[:, np.linspace(0, self.size - 1, _ROUGH_ANCHORS + 1).round().astype(int)]
+            count = _ROUGH_ANCHORS * len(self.centres) // self.size + 1
+            order = order[:, np.linspace(0, len(self.centres) - 1, count).round().astype(int)]
         gaps = gap(np.arange(len(rows))[:, None], order[:, :-1], order[:, 1:])
         # One anchor for every two widths. In a small sample each kink gets one: it may be a pole.
         steps = gaps > 0 if self.has_kinks and self.size <= 30 else np.clip(gaps / 2, 0, 1)
@@ -167,12 +210,16 @@ class _Shifts:
         )
 
 
-def _scales(logs: Array, typical: float, tolerance: float) -> Panels:
-    """Panels in log σ that cover each magnitude in the data."""
+def _scales(logs: Array, typical: Array, step: float, tolerance: float) -> Panels:
+    """Panels in log σ, at most `step` wide, that match each magnitude with each typical one."""
     logs = np.where(np.isfinite(logs), logs, np.nan)
-    low, high = np.nanmin(logs, axis=1) - typical - 2, np.nanmax(logs, axis=1) - typical + 3
-    count = 3 if tolerance > 1e-6 else int(np.clip((high - low).max() / 6, 2, 16))
-    return evenly(low, high, count)
+    low = np.nanmin(logs, axis=1) - typical.max() - 2
+    high = np.nanmax(logs, axis=1) - typical.min() + 3
+    span = (high - low).max()
+    if span > _MOST_SCALES * step:
+        raise PrecisionError("A density's peaks are too narrow for quadrature over the scale.")
+    count = 3 if tolerance > 1e-6 else np.clip(span / 6, 2, 16)
+    return evenly(low, high, int(max(count, span / step)))
 
 
 def _nearest(candidates: Array, places: Array) -> Array:

@@ -13,9 +13,9 @@ from numpy.polynomial import chebyshev
 
 Array = np.ndarray
 EPSILON = float(np.finfo(float).eps)
+SMOOTH_NODES = 17
 _MOST_ROUNDS = 400
 _MOST_PANELS = 40_000  # of one integral
-_INSET = 2.0**-48  # keeps the end nodes off a jump or a pole
 _NEGLIGIBLE = 50.0  # on the log scale
 _SHARE = 1 / 8  # of the tolerance, for any one panel
 
@@ -103,14 +103,31 @@ def integrate(
     return found, panels.only(~(measures.max(axis=0) < floor[panels.owner]))
 
 
+def interpolated(
+    heights: Callable[[Array], tuple[Array, Array]], low: float, high: float
+) -> tuple[Height, float] | None:
+    """A polynomial through heights that come with errors, and its error. None if it fits badly."""
+    nodes = low + (high - low) * (chebyshev.chebpts2(SMOOTH_NODES) + 1) / 2
+    values, errors = heights(nodes)
+    if not np.isfinite(values + errors).all():
+        return None
+    top = values.max()
+    fit = chebyshev.Chebyshev.fit(nodes, values - top, SMOOTH_NODES - 1)
+    rest = np.abs(fit.coef[-3:]).max()
+    if not rest < errors.max() < 4 * errors[values.argmax()]:
+        return None
+    return (lambda _, places: top + fit(places)), float(2 * errors.max() + rest)
+
+
 @cache
 def _rule(order: int) -> tuple[Array, Array, Array]:
     """Nodes on (0, 1), their weights, and the map from values to the last three coefficients."""
     nodes = chebyshev.chebpts2(order + 1)
     to_coefficients = np.linalg.inv(chebyshev.chebvander(nodes, order))
     means = np.array([0 if k % 2 else 1 / (1 - k * k) for k in range(order + 1)])
+    inset = 2.0 ** (-48 if order > 8 else -18)  # keeps the end nodes off a jump or a pole
     return (
-        np.clip((nodes + 1) / 2, _INSET, 1 - _INSET),
+        np.clip((nodes + 1) / 2, inset, 1 - inset),
         means @ to_coefficients,
         to_coefficients[-3:],
     )
@@ -138,7 +155,11 @@ def _measure(height: Height, panels: Panels, order: int) -> Array:
         np.where(panels.outward < 0, heights[:, k], heights[:, -1 - k]) for k in (0, order // 4)
     )
     slope = (inner - edge) / (width * nodes[order // 4])
-    beyond = np.where(slope > 1e-9, edge - np.log(np.minimum(slope, 1)), np.inf)
+    # The tail may go on as a power of the variable, which holds more than an exponential does.
+    rate = np.clip(
+        (slope - 1 / np.maximum(np.abs(panels.high + panels.low) / 2, 100)) / 2, 1e-20, 1
+    )
+    beyond = np.where(slope > 1e-9, edge - np.log(rate), np.inf)
     beyond = np.where((panels.outward == 0) | (edge == -np.inf), -np.inf, beyond)
     return np.array([scale + np.log(values @ weights), np.maximum(scale + error, brink), beyond])
 

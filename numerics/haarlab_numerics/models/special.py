@@ -1,16 +1,10 @@
-"""The functions that a model's generated code asks for by name."""
+"""The functions that a model's code for NumPy asks for by name."""
 
-import inspect
 import math
-from collections.abc import Callable, Mapping
-from functools import partial
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from flint import arb
-
-import haarlab_numerics as hn
-from haarlab_numerics.ball import chi
 
 
 def _scipy(name: str) -> Callable[..., Any]:
@@ -46,7 +40,6 @@ IN_FLOATS: dict[str, Callable[..., Any]] = {
     "log_erfc": lambda z: np.log(2) + _scipy("log_ndtr")(-np.sqrt(2) * z),
     "log_besselk": _log_besselk,
     "log_besseli": _log_besseli,
-    "log_chi_mgf": lambda k, a: hn.log_chi_mgf(k, a),
     "besselk": _scipy("kv"),
     "besseli": _scipy("iv"),
     "besselj": _scipy("jv"),
@@ -61,21 +54,3 @@ IN_FLOATS: dict[str, Callable[..., Any]] = {
     "floor": np.floor,
     "ceiling": np.ceil,
 }
-
-IN_BALLS: dict[str, Callable[..., arb]] = {
-    "log_chi_mgf": chi.log_mgf,
-    "log_gamma": arb.lgamma,
-    "log_besselk": lambda order, z: z.bessel_k(order, scaled=True).log() - z,
-    "besselk": lambda order, z: z.bessel_k(order),
-    "besseli": lambda order, z: z.bessel_i(order),
-    "lowergamma": lambda a, z: z.gamma_lower(a),
-    "uppergamma": lambda a, z: z.gamma_upper(a),
-    "zeta": lambda s: s.zeta(),
-}
-
-
-def supplied(function: Callable[..., Any], library: Mapping[str, Any]) -> Callable[..., Any]:
-    """A generated function, with its last, callable parameters filled in."""
-    parameters = inspect.signature(function).parameters.values()
-    wanted = [p.name for p in parameters if "Callable" in str(p.annotation)]
-    return partial(function, **{name: library[name] for name in wanted})
