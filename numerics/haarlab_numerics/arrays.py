@@ -12,11 +12,11 @@ def real_array(value: Any, name: str) -> np.ndarray:
     """An array of real numbers, with NaN for masked ones. Numeric arrays are not copied."""
     try:
         if isinstance(value, np.ma.MaskedArray) and value.dtype.kind in "biuf":
-            return value.astype(float).filled(math.nan)
+            return np.ma.filled(value.astype(float), math.nan)
         array = np.asarray(value)
         if array.dtype.kind in "biuf":
             return array
-        if array.dtype.kind == "O":
+        if array.dtype.kind == "O" and value is not None:
             return array.astype(float)
     except (TypeError, ValueError, OverflowError):
         pass

@@ -106,6 +106,7 @@ def test_the_urn_law_is_that_of_a_uniform_shuffle(x):
         ({(0,): {0: float("nan")}}, "not a probability"),
         ({(0,): {0: "1e999999999"}}, "not a probability"),
         ({(0, "a"): {0: 1}, ("a", 0): {0: 1}}, "cannot be sorted"),
+        ({x: {0: 1} for x in itertools.permutations(map(frozenset, "ab"))}, "cannot be sorted"),
     ],
 )
 def test_bad_tables(table, message):
@@ -123,3 +124,7 @@ def test_bad_arguments():
         f(0.5, [1])
     with pytest.raises(InputError, match="at least one element"):
         f(0.5, [])
+    with pytest.raises(InputError, match="negative count"):
+        f(0.5, {0: 1, 1: -1})
+    with pytest.raises(InputError, match="neither a sequence"):
+        f(0.5, 0)

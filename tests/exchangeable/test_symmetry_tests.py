@@ -115,11 +115,11 @@ def test_stopping_only_cuts_the_path_short():
         (lambda x, rng: x, [], {}, "at least one input"),
         (lambda x, rng: x, [[]], {}, "empty"),
         (lambda x, rng: x, [[1.0]], {}, "2 or more rows"),
-        (lambda x, rng: x, [["a", "b"]], {}, "real numbers"),
+        (lambda x, rng: x, [["a", "b"]], {}, "real number"),
         (lambda x, rng: x, [X], {"alpha": 1}, "alpha"),
         (lambda x, rng: x, [X], {"rounds": 0}, "rounds"),
         (X, [X], {}, "must be a function"),
-        (lambda x, rng: None, [X], {}, "real numbers"),
+        (lambda x, rng: None, [X], {}, "real number"),
         (lambda x, rng: x.sum(), [X], {}, "a row for each"),
         (lambda x, rng: x * np.nan, [X], {}, "NaN"),
         (lambda x, rng: np.ones((6, rng.integers(1, 4))), [X], {"seed": 0}, "changed its shape"),
@@ -138,6 +138,10 @@ def test_a_fault_hidden_by_the_tolerance_is_reported():
     assert "taken for rounding" in str(invariance_test(far_out, [0, 1, 2], rounds=50, seed=0))
     assert invariance_test(far_out, [0, 1, 2], tolerance=1e-12, seed=0).rejected
     assert not invariance_test(lambda x, rng: x.sum(), [0.1, 0.2, 0.3], rounds=50).ignored
+
+
+def test_a_fault_far_below_the_inputs_unit_is_reported():
+    assert invariance_test(lambda x, rng: x[0] / 1e18, [1e18, 2e18, 4e18], rounds=50).ignored > 1
 
 
 def test_an_input_without_any_order_is_refused():

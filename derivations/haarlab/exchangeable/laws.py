@@ -7,6 +7,7 @@ import itertools
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
@@ -82,13 +83,19 @@ def differences(first: Law, second: Law) -> Law:
 
 def empirical_measure(x: Iterable[Any]) -> Point:
     """P2 eq. 4, written as the sorted tuple of its atoms. Takes a sequence or a dict of counts."""
-    atoms = tuple(Counter(x).elements())
-    if not atoms:
-        raise InputError("A sequence needs at least one element.")
     try:
-        return Permutations(len(atoms)).maximal_invariant(atoms)
+        counts = Counter(x)
+        atoms = tuple(counts.elements())
     except TypeError:
-        raise InputError(f"The elements of {atoms!r} cannot be sorted: use one type.") from None
+        raise InputError(f"{x!r} is neither a sequence of values nor a dict of counts.") from None
+    if not atoms or min(counts.values()) < 0:
+        raise InputError("A sequence needs at least one element, and no negative count.")
+    with suppress(TypeError):
+        measure = Permutations(len(atoms)).maximal_invariant(atoms)
+        # Sets and NaN sort without an error, but not into one order.
+        if all(first <= second for first, second in itertools.pairwise(measure)):
+            return measure
+    raise InputError(f"The elements of {atoms!r} cannot be sorted: use numbers, or strings.")
 
 
 def urn_law(x: Iterable[Any]) -> Law:

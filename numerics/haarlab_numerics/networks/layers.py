@@ -40,8 +40,7 @@ class Pool(NamedTuple):
         return cls(embed, mix, _random_weight(rng, 1, width))
 
     def __call__(self, sets: Sets) -> Array:
-        if not isinstance(sets, Sets):
-            raise DomainError("A layer takes Sets. Build them with Sets.of([first, second, ...]).")
+        _require_sets(sets)
         expected, found = self.embed.weight.shape[0], sets.values.shape[-1]
         if found != expected:
             raise DomainError(f"The layer takes {expected} features an element, not {found}.")
@@ -129,11 +128,15 @@ class Network(NamedTuple):
         layers = [EquivariantLayer.random(rng, *io, noise) for io in itertools.pairwise(features)]
         return cls(tuple(layers), InvariantLayer.random(rng, features[-1], outputs, noise))
 
-    def draw_noise(self, rng: np.random.Generator, sets: Sets, draws: Sequence[int] = ()) -> Noise:
+    def draw_noise(
+        self, rng: np.random.Generator, sets: Sets, draws: int | Sequence[int] = ()
+    ) -> Noise:
         """Independent standard normal noise, with leading axes of shape `draws`."""
+        _require_sets(sets)
+        leading = np.broadcast_shapes(draws)
 
         def draw(layer: EquivariantLayer | InvariantLayer, rows: int) -> np.ndarray:
-            return rng.standard_normal((*draws, rows, layer.noise_weight.shape[0]))
+            return rng.standard_normal((*leading, rows, layer.noise_weight.shape[0]))
 
         elements = tuple(draw(layer, int(sets.sizes.sum())) for layer in self.equivariant)
         return Noise(elements, draw(self.invariant, len(sets)))
@@ -147,6 +150,11 @@ class Network(NamedTuple):
         for layer, element_noise in zip(self.equivariant, noise.elements, strict=True):
             sets = layer(sets, element_noise)
         return self.invariant(sets, noise.sets)
+
+
+def _require_sets(sets: object) -> None:
+    if not isinstance(sets, Sets):
+        raise DomainError("A layer takes Sets. Build them with Sets.of([first, second, ...]).")
 
 
 def _noise_term(noise: Array, weight: Array, target: Array, row_name: str) -> Array:

@@ -7,6 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from haarlab_numerics.arrays import real_array
 from haarlab_numerics.errors import DomainError
 
 Array = Any  # of any library that follows the array API standard
@@ -16,11 +17,8 @@ def as_array(values: Any, name: str) -> Array:
     """Floating-point values, left in the library that they came in. Lists go to NumPy."""
     if type(values) is np.ndarray and values.dtype.kind == "f":  # isdtype is slow.
         return values
-    if not hasattr(values, "__array_namespace__"):
-        try:
-            values = np.asarray(values, dtype=float)
-        except (TypeError, ValueError):
-            raise DomainError(f"{name} must be a rectangular array of numbers.") from None
+    if isinstance(values, np.ndarray) or not hasattr(values, "__array_namespace__"):
+        values = real_array(values, name)
     xp = values.__array_namespace__()
     if xp.isdtype(values.dtype, ("bool", "integral")):
         return xp.astype(values, xp.asarray(0.0).dtype)

@@ -122,7 +122,8 @@ class _Responses:
         if self._rounds == 0:
             return 0.0
         mostly_hidden = 2 * self._hidden > self._rounds
-        beyond_doubles = self._largest_hidden > max(self._floor, 1e-12 * abs(self._mean).max())
+        # The floor is in the input's unit, which need not be the output's, so what it hid counts.
+        beyond_doubles = self._largest_hidden > 1e-12 * abs(self._mean).max()
         return float(self._largest_hidden[mostly_hidden & beyond_doubles].max(initial=0))
 
 

@@ -15,6 +15,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from haarlab_numerics.arrays import finite_array
 from haarlab_numerics.errors import DomainError
 from haarlab_numerics.process.paths import first_crossing, log_threshold
 from haarlab_numerics.symmetry.scores import Scores
@@ -164,16 +165,9 @@ def _as_sets(inputs: tuple[ArrayLike, ...]) -> list[np.ndarray]:
 
 
 def _numbers(values: Any, name: str) -> np.ndarray:
-    try:
-        array = np.asarray(values)
-    except ValueError:
-        raise DomainError(f"{name} must be a rectangular array of numbers.") from None
+    array = finite_array(values, name)
     if array.size == 0:
         raise DomainError(f"{name} is empty.")
-    if array.dtype.kind not in "biuf":
-        raise DomainError(f"{name} must be an array of real numbers, not {values!r:.40}.")
-    if not np.isfinite(array).all():
-        raise DomainError(f"{name} holds NaN or infinity.")
     return array
 
 
