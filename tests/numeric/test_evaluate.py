@@ -152,11 +152,20 @@ def test_mass_at_a_remote_scale_is_found(text, expected):
     assert abs(value_of(text, 15).ball - expected) < 1e-14
 
 
+@pytest.mark.parametrize("nines", [5, 12, 38])
+def test_a_power_just_above_one_over_t_converges(nines):
+    assert value_of(f"Integral(t^-0.{'9' * nines}, (t, 0, 1))").ball.contains(10**nines)
+
+
 @pytest.mark.parametrize(
     "text",
     [
         "Integral(exp(-t*exp(-exp(x))), (t, 0, oo))",
         "Sum((1 - exp(-10^5))^k, (k, 0, oo))",
+        "Integral(t^(exp(-x) - 1)*exp(-t), (t, 0, oo))",
+        f"Integral(t^-0.{'9' * 60}, (t, 0, 1))",
+        "Integral(exp(-log(t)^2*exp(-x)), (t, 1, oo))",
+        "Sum(k^(-1 - exp(-x)), (k, 1, oo))",
         "polylog(oo - 1, 1/2)",
     ],
 )

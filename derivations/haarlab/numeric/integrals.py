@@ -17,7 +17,7 @@ from haarlab.numeric.nodes import Compile, Function, Node, Scope
 from haarlab.numeric.places import GUARD_BITS, Place, Sampler
 from haarlab.numeric.quadrature import MAX_CELLS, integrate
 from haarlab.numeric.rules import GaussLegendre
-from haarlab.numeric.scales import has_underflowed, remote_bits, with_rungs
+from haarlab.numeric.scales import has_underflowed, may_mimic_divergence, remote_bits, with_rungs
 from haarlab.numeric.waves import Tail, Wave, Window, agreed, waves_of
 from haarlab.reading.literal import as_typed, evaluated, literal
 
@@ -62,6 +62,8 @@ class OverRange(Node):
         except Divergent as divergence:
             if not str(divergence).startswith("diverges"):
                 raise Divergent(str(divergence)) from None
+            if may_mimic_divergence(self.body, self.variable, scope):
+                raise Undecided("it falls too slowly to tell whether it converges") from None
             raise Divergent(f"{self.name} {divergence}", divergence.sign) from None
         return self._last[1]
 

@@ -11,15 +11,19 @@ from itertools import pairwise
 import sympy as sp
 from flint import acb, arb, fmpq
 
+from haarlab.numeric.balls import fraction
 from haarlab.numeric.failures import Undecided
 from haarlab.numeric.nodes import Node, Scope
 from haarlab.numeric.places import Place
+from haarlab.reading.sizes import digits_of_constants
 
 #: Every method looks at least this many doublings away from 1, with no help.
 ORDINARY_BITS = 60
 #: One cell of a quadrature resolves scales this many doublings apart.
 RUNG_BITS = 80
 MOST_BITS = 20_000
+#: The tests for divergence tell exponents apart that differ in this many bits.
+FINEST_BITS = 36
 _UNDERFLOW = arb((1, -(2**40)))
 
 
@@ -54,6 +58,22 @@ def with_rungs(cuts: Sequence[Place], bits: int) -> list[Place]:
         found += [upper.shifted(-offset, rough=True) for offset in fitting[::-1] if upper.finite]
         found.append(upper)
     return found
+
+
+def may_mimic_divergence(body: Node, variable: sp.Symbol, scope: Scope) -> bool:
+    """Whether a power could be too near 1/t to be told from it, as t^(10^-20 - 1) is.
+
+    No rung reaches its mass, which lies at exp(-10^20). Beside log t, any constant can do that.
+    """
+    constants = [*_constants(body, variable, scope, False)]
+    if not any(logarithm.has(variable) for logarithm in body.expression.atoms(sp.log)):
+        constants = _exponents(body, constants)
+    return any(
+        _extent(node, scope) > FINEST_BITS
+        or digits_of_constants(node.expression) * math.log2(10) > FINEST_BITS
+        or any(fraction(scope.values[x]).q.bit_length() > FINEST_BITS for x in node.free)
+        for node in constants
+    )
 
 
 def has_underflowed(value: acb) -> bool:
