@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 import haarlab_numerics as hn
-from haarlab_numerics.float64.elementwise import BLOCK
+from haarlab_numerics.float64.elementwise import BLOCK, FEW
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -39,7 +39,7 @@ def test_any_two_arguments_broadcast(function, usual):
         for second in range(first):
             arguments = list(usual)
             arguments[first] = usual[first] * np.array([[1], [1.5], [40]])
-            arguments[second] = usual[second] * np.array([1, -1, 2, 70], dtype=np.int16)
+            arguments[second] = usual[second] * np.array([1, -1, 2, 3, 9, 70], dtype=np.int16)
             with np.errstate(all="raise"):
                 found = function(*arguments)
             with np.errstate(invalid="ignore"):
@@ -71,8 +71,8 @@ def test_nan_exactly_where_mp_refuses(name):
             except hn.DomainError:
                 wanted = math.nan
             found = getattr(hn, name)(*arguments)
-            arguments[index] = [odd, USUAL[name][index]]
-            in_array, neighbour = getattr(hn, name)(*arguments)
+            arguments[index] = [odd, *[USUAL[name][index]] * FEW]
+            in_array, neighbour, *_ = getattr(hn, name)(*arguments)
             np.testing.assert_allclose(
                 [found, in_array], wanted, 1e-12, 1e-12, err_msg=str(arguments)
             )

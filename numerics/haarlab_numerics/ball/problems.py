@@ -240,7 +240,8 @@ def _direction(t: Exact, df: Exact) -> arb:
 
 def _untilted(n_eff: Exact, delta: Exact, delta0: Exact = 0) -> Problem:
     """The data are at right angles to the effect, so L drops out and the value is rational."""
-    at = partial(closed.log_e_regression, 0, n_eff, 0)
+    form: Callable[..., Exact] = closed.log_e_regression  # Printed arithmetic takes fractions too.
+    at = partial(form, 0, n_eff, 0)
     return Rational(fmpq(at(delta, lambda k, a: 0) - at(delta0, lambda k, a: 0)))
 
 

@@ -53,7 +53,7 @@ def running_factors(
     """
     rotations = _Rotations(float(np.finfo(precision).eps))
     for rows, block, sizes, power in _blocks(columns, magnitudes):
-        n = np.arange(rows.start + 1, rows.stop + 1, dtype=precision)
+        n: Any = np.arange(rows.start + 1, rows.stop + 1, dtype=precision)
         pivots, last, doubtful = rotations.advance(block.astype(precision, copy=False), sizes, n)
         yield Factors(rows, pivots, np.ldexp(last, power).astype(float, copy=False), doubtful)
 
@@ -64,7 +64,7 @@ def exact_factors(
     """The same, right to rounding and far slower, from the running Gram matrix in long decimals."""
     sums = _RunningSums()
     for rows, block, sizes, power in _blocks(columns, magnitudes):
-        entries = np.frompyfunc(Decimal.from_float, 1, 1)(block)
+        entries: Any = np.frompyfunc(Decimal.from_float, 1, 1)(block)
         gram = np.zeros((len(block), *block.shape), object)
         with localcontext(elimination.DECIMALS):
             for i, column in enumerate(entries):
@@ -113,7 +113,7 @@ class _RunningSums:
     def __init__(self) -> None:
         self._carried: dict[Any, Array] = {}
 
-    def add(self, key: Any, terms: Array) -> tuple[Array, Array]:
+    def add(self, key: Any, terms: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The sum before and after each term."""
         sums = self._accumulate(key, terms)
         return sums[..., :-1], sums[..., 1:]
@@ -124,7 +124,7 @@ class _RunningSums:
         sums += self._accumulate((key, "lost"), terms - (sums[..., 1:] - sums[..., :-1]))
         return sums[..., :-1], sums[..., 1:]
 
-    def _accumulate(self, key: Any, terms: Array) -> Array:
+    def _accumulate(self, key: Any, terms: np.ndarray) -> np.ndarray:
         sums = np.empty((*terms.shape[:-1], terms.shape[-1] + 1), terms.dtype)
         sums[..., 0], sums[..., 1:] = self._carried.get(key, 0), terms
         np.add.accumulate(sums, axis=-1, dtype=sums.dtype, out=sums)

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 import haarlab_numerics as hn
 from haarlab_numerics.errors import DomainError
+from haarlab_numerics.generated.t_test_numpy import t_of_projection
 from haarlab_numerics.process.factor import Array, Factors, exact_factors, running_factors
 from haarlab_numerics.process.hypotheses import Hypotheses
 
@@ -78,17 +79,17 @@ def _sum(
     for factors in blocks:
         rows, counts = factors.rows, factors.pivots > 0
         doubtful[..., rows] = factors.doubtful
-        # The degrees of freedom and the residual, from the last outcome back to the first.
+        # The degrees of freedom and the squared residual, from the last outcome back to the first.
         df = np.arange(rows.start + 1.0, rows.stop + 1.0) - counts[:-1].sum(axis=0)
-        across = factors.last[-1]
+        rest = factors.last[-1] ** 2
         for back, compared in enumerate(reversed(hypotheses), 2):
             along = factors.last[-back]
             with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
                 # At df = 0 the fit is exact, and t = ±inf carries the sign, which is all there is.
-                t = np.sqrt(np.maximum(df, 1)) * along / across
-            n_eff = along * along + across * across
-            path[..., rows] += _log_e(compared, t, df, n_eff * counts[-back])
-            df, across = df + counts[-back], np.sqrt(n_eff)
+                t = t_of_projection(along, rest, np.maximum(df, 1))
+            rest += along * along
+            path[..., rows] += _log_e(compared, t, df, rest * counts[-back])
+            df += counts[-back]
     return path, doubtful, counts[..., -1]
 
 
