@@ -7,6 +7,7 @@ import time
 from functools import partial
 
 import numpy as np
+from _measure import best_of
 from flint import arb, ctx
 
 from haarlab_numerics import ball
@@ -25,17 +26,6 @@ def arb_closed_form(k, a):
     return (z.hypgeom_1f1(k / 2, 0.5) + odd * z.hypgeom_1f1(upper, 1.5)).log()
 
 
-def seconds(*calls, rounds=5):
-    """The least CPU time of each call, taken in turns."""
-    best = [float("inf")] * len(calls)
-    for _ in range(rounds):
-        for place, call in enumerate(calls):
-            start = time.process_time()
-            call()
-            best[place] = min(best[place], time.process_time() - start)
-    return best
-
-
 def random_points(count):
     """Log-uniform in k and |a|: half on the whole domain, half where the methods meet.
 
@@ -50,18 +40,17 @@ def random_points(count):
 
 
 def against_arb():
-    (easy,) = seconds(partial(arb_closed_form, *EASY), rounds=200)
+    (easy,) = best_of(200, partial(arb_closed_form, *EASY))
     ratios, ours = [], {}
     for k, a in random_points(2000):
         calls = [partial(ball.log_chi_mgf, k, a), partial(arb_closed_form, k, a)]
         # Arb can take minutes for large k, unless one of its two series is short.
         if k < 3000 or k * a * a < 1e3 or k < abs(a):
-            ours[k, a], peer = seconds(*calls, rounds=5)
+            ours[k, a], peer = best_of(5, *calls)
             if peer < 5 * easy and calls[1]().rel_accuracy_bits() >= 167:
                 ratios.append(ours[k, a] / peer)
         else:
-            (ours[k, a],) = seconds(calls[0], rounds=3)
-    worst = max(ours, key=ours.get)
+            (ours[k, a],) = best_of(3, calls[0])
     median, most = np.percentile(ratios, [50, 99])
     print("| L to 50 digits, at 2000 random points | haarlab's time | target |\n|---|---|---|")
     print(
@@ -69,8 +58,8 @@ def against_arb():
         f"{median:.2f}, 99th percentile {most:.2f}, largest {max(ratios):.2f} | 1.5 |"
     )
     print(
-        f"| at the slowest, k = {worst[0]:.3g} and a = {worst[1]:.3g}, over Arb's "
-        f"{easy * 1e6:.0f} µs at {EASY} | {ours[worst] / easy:.0f} | 100 |"
+        f"| at the slowest, over Arb's {easy * 1e6:.0f} µs at the easy point k = {EASY[0]}, "
+        f"a = {EASY[1]} | {max(ours.values()) / easy:.0f} | 100 |"
     )
     table = np.mean([*ours.values()]) * 1e5
     print(f"| 100,000 values on one core, from the mean | {table:.1f} s | 30 s |")
@@ -86,12 +75,12 @@ def by_function():
         "log_e_t_cauchy(2, 9, 10, 1)": (2, 9, 10, 1),
         "log_e_t_cauchy(2, 9, 10, 1, 'less')": (2, 9, 10, 1, "less"),
         "log_e_hotelling(1e9, 1e9, 2, 1)": (1e9, 1e9, 2, 1),
-        "log_e_lower_triangular(x, 0.01), x 1e6 by 3": (data, 0.01),
+        "log_e_lower_triangular(x_1e6_by_3, 0.01)": (data, 0.01),
     }
     print("\n| call | 50 digits | 1000 digits |\n|---|---|---|")
     for label, arguments in calls.items():
         call = partial(getattr(ball, label.partition("(")[0]), *arguments)
-        times = seconds(call, rounds=3) + seconds(partial(call, digits=1000), rounds=1)
+        times = [*best_of(3, call), *best_of(1, partial(call, digits=1000))]
         print(f"| `{label}` |", *(f"{float(f'{each * 1e3:.2g}'):g} ms |" for each in times))
 
 
@@ -102,7 +91,8 @@ def command_line():
         words = ["-m", "haarlab", "eval", "log_chi_mgf", "k=1000", "a=-10"]
         subprocess.run([sys.executable, *words], check=True, capture_output=True)
         waits.append(time.perf_counter() - start)
-    print(f"\n`haarlab eval log_chi_mgf k=1000 a=-10` answers in {min(waits):.2f} s.")
+    command = " ".join(words[1:])
+    print(f"\n`{command}` answers in {min(waits):.2f} s of wall-clock time.")
 
 
 if __name__ == "__main__":

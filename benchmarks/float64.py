@@ -6,12 +6,11 @@ Times are process CPU time, the best of several interleaved runs. Errors are aga
 import math
 import subprocess
 import sys
-import time
-import tracemalloc
 import warnings
 from functools import partial
 
 import numpy as np
+from _measure import best_of, peak_megabytes
 from scipy import integrate, linalg, special, stats
 
 import haarlab_numerics as hn
@@ -128,39 +127,28 @@ def cases():
     yield "the same, with mean 1000", 1, ours, peer, (x + 1000, np.full(300, 0.03)), 2
 
 
-def seconds(function, arguments, repeats):
-    start = time.process_time()
-    for _ in range(repeats):
-        function(*arguments)
-    return (time.process_time() - start) / repeats
-
-
 def speed():
     warnings.simplefilter("ignore")  # The peers overflow.
     print("| work | haarlab, ns | peer, ns | speed-up | target | peer agrees to 1e-9 |")
     print("|---|--:|--:|--:|--:|--:|")
     for work, count, ours, peer, arguments, target in cases():
         agree = np.mean(np.isclose(peer(*arguments), ours(*arguments), rtol=1e-9, atol=1e-9))
-        once = seconds(ours, arguments, 1)
-        repeats, rounds = math.ceil(0.005 / once), RUNS if once < 0.2 else 2
-        runs = [[seconds(f, arguments, repeats) for f in (ours, peer)] for _ in range(rounds)]
-        mine, theirs = np.min(runs, axis=0) / count * 1e9
-        times = f"{mine:,.0f} | {theirs:,.0f} | {theirs / mine:.{2 if mine < 100 * theirs else 3}f}"
+        calls = partial(ours, *arguments), partial(peer, *arguments)
+        repeats = math.ceil(0.005 / best_of(1, calls[0])[0])
+        mine, theirs = best_of(RUNS, *calls, repeats=repeats) / count * 1e9
+        times = f"{mine:,.0f} | {theirs:,.0f} | {theirs / mine:.2f}"
         print(f"| {work} | {times} | {target} | {agree:.0%} |")
 
 
 def footprint():
     t = rng.normal(size=10**7)
-    tracemalloc.start()
-    output = hn.log_e_t(t, 29, 30, 0.3).nbytes
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    print(f"\nPeak memory for 1e7 values: {peak / output:.2f} times the output.")
+    ratio = peak_megabytes(partial(hn.log_e_t, t, 29, 30, 0.3)) * 1e6 / t.nbytes
     program = (
         "from time import process_time as now; start = now();"
         "from haarlab_numerics import log_e_t; print(now() - start)"
     )
     best = min(float(subprocess.check_output([sys.executable, "-c", program])) for _ in range(3))
+    print(f"\nPeak memory for 1e7 values: {ratio:.2f} times the output.", end=" ")
     print(f"Import, NumPy included: {best:.2f} s.\n")
 
 

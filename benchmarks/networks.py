@@ -1,9 +1,9 @@
 """The set network's time and memory, its training, and the level and power of the e-test."""
 
 import time
-import tracemalloc
 
 import numpy as np
+from _measure import best_of, peak_megabytes
 
 from haarlab.results.p2.predictive import density_given
 from haarlab_numerics.networks import EquivariantLayer, Network, Sets, next_element
@@ -57,20 +57,6 @@ def contenders(sizes):
     return calls
 
 
-def milliseconds(call):
-    start = time.process_time()
-    call()
-    return 1e3 * (time.process_time() - start)
-
-
-def peak_megabytes(call):
-    tracemalloc.start()
-    call()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return peak / 1e6
-
-
 def forward_pass():
     batches = {f"1 set of {n:,}": [n] for n in (100, 1000, 10_000, 100_000)}
     batches["5,000 sets of 1 to 39"] = rng.integers(1, 40, 5000).tolist()
@@ -81,7 +67,7 @@ def forward_pass():
         calls = contenders(sizes)
         for call in calls.values():
             np.testing.assert_allclose(call(), calls["haarlab"](), atol=1e-10)
-        best = np.min([[milliseconds(call) for call in calls.values()] for _ in range(7)], axis=0)
+        best = 1e3 * best_of(7, *calls.values())
         ms = {key: f"{value:.2f}" for key, value in zip(calls, best, strict=True)}
         peak, padded = peak_megabytes(calls["haarlab"]), ms.get("padded", "too large")
         print(f"| {name} | {ms['haarlab']} | {peak:.2f} | {padded} | {ms['loop']} |")
@@ -89,23 +75,22 @@ def forward_pass():
 
 def level_and_power(trained):
     x, layer = np.linspace(-2, 2, 6), EquivariantLayer.random(rng, 1, 4)
-    cases = [
-        ("equivariant layer", equivariance_test, as_sampler(layer), 200, 200),
-        ("trained network", invariance_test, as_sampler(trained), 200, 200),
-        ("layer, shifted by position", equivariance_test, as_sampler(layer, 0.5), 40, 1000),
-        ("layer, noise grows with index", equivariance_test, as_sampler(layer, 0, 1), 40, 1000),
-        ("network, shifted by position", invariance_test, as_sampler(trained, 3), 10, 3000),
-        ("first element plus noise", invariance_test, lambda x, rng: rng.normal(x[0]), 40, 1000),
-    ]
-    print("| sampler | rounds at most | rejected at 0.05 | median round | ms a round |")
-    print("|---|--:|--:|--:|--:|")
-    for name, test, sampler, count, rounds in cases:
-        start = time.process_time()
+    shifted, growing = as_sampler(layer, position_shift=0.5), as_sampler(layer, noise_growth=1)
+    faulty = as_sampler(trained, position_shift=3)
+    cases = {
+        "equivariant layer": (equivariance_test, as_sampler(layer), 100, 200),
+        "trained network": (invariance_test, as_sampler(trained), 100, 200),
+        "layer, with up to 0.5 added by position": (equivariance_test, shifted, 40, 1000),
+        "layer, with noise that doubles along the set": (equivariance_test, growing, 40, 1000),
+        "trained network, with up to 3 added by position": (invariance_test, faulty, 10, 3000),
+        "first element plus noise": (invariance_test, lambda x, rng: rng.normal(x[0]), 40, 1000),
+    }
+    print("| sampler | rounds at most | rejected | median round |\n|---|--:|--:|--:|")
+    for name, (test, sampler, count, rounds) in cases.items():
         runs = [test(sampler, x, rounds=rounds, seed=seed) for seed in range(count)]
-        cost = 1e3 * (time.process_time() - start) / sum(len(run.log_e) for run in runs)
         crossings = [run.first_crossing for run in runs if run.rejected]
-        median = f"{np.median(crossings):.0f}" if 2 * len(crossings) > count else ""
-        print(f"| {name} | {rounds} | {len(crossings)} of {count} | {median} | {cost:.2f} |")
+        median = f"{np.median(crossings):.0f} " if 2 * len(crossings) > count else ""
+        print(f"| {name} | {rounds:,} | {len(crossings)} of {count} | {median}|")
 
 
 def training():
@@ -115,7 +100,7 @@ def training():
     print("| sampler | CRPS | excess over Student t, ± standard error | training, s |")
     print(f"|---|--:|--:|--:|\n| Student t | {best.mean():.3f} | | |")
     networks = {}
-    for name, noisy in (("network", True), ("without noise", False)):
+    for name, noisy in (("network", True), ("the same, trained and run without noise", False)):
         start = time.process_time()
         networks[name] = train(noisy=noisy).network
         seconds = time.process_time() - start

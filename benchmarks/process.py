@@ -1,25 +1,13 @@
 """Simulation against the drawing of its normals, and single paths against SciPy."""
 
-import time
-import tracemalloc
 import warnings
 from functools import partial
 
 import numpy as np
+from _measure import best_of, peak_megabytes
 from scipy import stats
 
 from haarlab_numerics import process
-
-
-def best_of(repeats, *calls):
-    """The least CPU time of each call, taken in turns."""
-    times = np.empty((repeats, len(calls)))
-    for row in times:
-        for i, call in enumerate(calls):
-            start = time.process_time()
-            call()
-            row[i] = time.process_time() - start
-    return times.min(axis=0)
 
 
 def draw(paths, length):
@@ -45,10 +33,7 @@ def simulation():
     ]:
         simulate = partial(process.simulate_t, paths, length, **choice)
         ours, normals = best_of(3, simulate, partial(draw, paths, length))
-        tracemalloc.start()
-        simulate()
-        peak = tracemalloc.get_traced_memory()[1] / 1e6
-        tracemalloc.stop()
+        peak = peak_megabytes(simulate)
         words = ", ".join(f"{name}={value}" for name, value in choice.items())
         print(
             f"| {paths:,} × {length:,} | {words} | {ours:.2f} | {normals:.2f} "
@@ -83,6 +68,10 @@ def single_paths():
         }
         for name, seconds in zip(calls, best_of(2, *calls.values()), strict=True):
             print(f"| {name} | {n:,} | {1000 * seconds:.0f} | |")
+    for gap in (3, 8):
+        close = rng.standard_normal((10_000, 6)) * 10.0**-gap + rng.standard_normal((10_000, 1))
+        (seconds,) = best_of(2, partial(process.lower_triangular, close, 0.1))
+        print(f"| the same, columns equal to {gap} digits | 10,000 | {1000 * seconds:.0f} | |")
 
 
 if __name__ == "__main__":
