@@ -40,7 +40,8 @@ class Law:
     ) -> None:
         self.terms, self._stretch = terms, np.exp if positive else np.sinh
         self._log_slope = (lambda u: u) if positive else log_cosh
-        start, tables = np.linspace(-8.0, 8.0, 17), []
+        start = np.linspace(-8.0, 8.0, 17)
+        tables: list[tuple[Callable[[Array], Array], Array]] = []
         for k in range(len(components(start)) if components else 0):
             component = partial(lambda f, k, x: f(x)[k], components, k)
             tables.append((component, self._mass(component, start)[1]))
