@@ -1,5 +1,7 @@
 """Claims built to draw a wrong verdict. Each stands for a kind of mistake."""
 
+import re
+
 import pytest
 
 from haarlab.checking import check
@@ -76,7 +78,7 @@ def test_what_cannot_be_told_stays_open(left, right):
 
 
 def test_a_faint_difference_is_shown_in_a_few_digits():
-    assert found("pi", "pi + 1e-300").witness["left - right"] == "-1.0e-300"
+    assert found("pi", "pi + 1e-300").witness["left - right"] == "-1e-300"
 
 
 @pytest.mark.parametrize(
@@ -97,3 +99,27 @@ def test_the_repair_may_be_the_closed_form():
     result = check("Integral(t^p*exp(-q*t), (t, 0, oo))", "1/(p + q + 5)", symbols=KINDS)
     repaired = result.hint.removeprefix("The left side works out to ").removesuffix(".")
     assert check(repaired, "gamma(p + 1)/q^(p + 1)", symbols=KINDS)
+
+
+@pytest.mark.parametrize(
+    ("left", "right", "where"),
+    [
+        ("Integral(cos(t*x)*phi(t), (t, -oo, oo))", "0", ["x > 20"]),
+        ("Integral(t*phi(t), (t, x, oo))", "Piecewise((phi(x), x > -16), (0, True))", []),
+    ],
+)
+def test_a_value_that_cancels_to_almost_nothing_is_not_zero(left, right, where):
+    assert check(left, right, symbols={"x": "real"}, where=where).status == "refuted"
+
+
+def test_zeros_are_counted_apart_from_agreeing_digits():
+    reason = found("Max(x, 0) + sin(x)^2", "(x + Abs(x))/2 + sin(x)^2").reason
+    assert re.fullmatch(
+        r"The sides agree to \d+ digits at \d+ points, and .* 0 at 1 point.", reason
+    )
+
+
+@pytest.mark.parametrize("slow", ["Limit(log(t)/t^(1/4), t, oo)", "Limit(t^(1/100)*log(t), t, 0)"])
+def test_a_slow_limit_is_followed(slow):
+    assert found(slow, "0").status == "numeric"
+    assert found(slow, "1e-20").status == "refuted"

@@ -8,7 +8,7 @@ import sympy as sp
 from hypothesis import given
 from hypothesis import strategies as st
 
-from haarlab.numeric import Divergent, Evaluator, Undecided, Undefined, evaluate
+from haarlab.numeric import Divergent, Estimate, Evaluator, Undecided, Undefined, evaluate
 from haarlab.proof.functions import log_chi_mgf
 from haarlab.reading import parse_expression, read_symbols
 from haarlab.reading.names import FUNCTIONS
@@ -173,3 +173,11 @@ def test_what_is_out_of_reach_is_undecided(text):
     symbols = read_symbols({"x": "real"})
     with pytest.raises(Undecided):
         evaluate(parse_expression(text, symbols, as_written=True), {symbols["x"]: 130})
+
+
+@pytest.mark.parametrize(
+    ("ball", "text"),
+    [("5.6e-50 +/- 7e-52", "6e-50"), ("0 +/- 9.02e-93", "0 ± 1e-92"), ("1.6 +/- 0.2", "2 ± 1e0")],
+)
+def test_a_wide_ball_is_not_padded_with_digits(ball, text):
+    assert Estimate(flint.acb(flint.arb(ball)), True).text(15) == text

@@ -45,8 +45,9 @@ def _misfit(region: Region, outcomes: list[Outcome]) -> str | None:
     ratios = [(p, a / b) for p, a, b in pairs if not (a.contains(0) and b.contains(0))]
     excess = [(point, ratio - 1) for point, ratio in ratios]
     if excess and all(abs(value) < 1e-6 for _, value in excess):
-        largest = max(abs(value).mid() for _, value in excess).str(2, radius=False)
-        return f"It is off by a relative {largest}."
+        sizes = [abs(value).mid() for _, value in excess]
+        least, most = (each.str(2, radius=False) for each in (min(sizes), max(sizes)))
+        return f"It is off by {'a relative' if least == most else 'up to a relative'} {most}."
     candidates = _candidates(region)
     left, right = evaluated(region.equation.left), evaluated(region.equation.right)
     # To swap one whole side for the other is no repair.

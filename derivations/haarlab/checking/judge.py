@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from haarlab.checking.claims import Chain, Equation, chain_of, read_claims
-from haarlab.checking.proving import Proof, attempt_proof, worked_out
+from haarlab.checking.proving import Proof, attempt_proof, in_closed_form, worked_out
 from haarlab.checking.results import CheckedClaim, CheckedFile, CheckedStep
 from haarlab.checking.search import Search, search
 from haarlab.errors import InputError
@@ -54,6 +54,16 @@ def first_attempt(equation: Equation, seconds: float) -> tuple[Search, Proof | N
     return (found, proof) if proof else None
 
 
+def full_search(equation: Equation, seconds: float) -> Search:
+    """Quadrature cannot tell exp(-200) from 0 after terms cancel, but a closed form can."""
+    found = search(equation, seconds)
+    if found.has_vague_zeros and (closed := in_closed_form(equation, seconds / 6)) != equation:
+        again = search(closed, seconds / 6)
+        if again.status is Status.REFUTED:
+            return replace(again, reason=f"{again.reason} They were worked out by the rules first.")
+    return found
+
+
 def judge(chains: Sequence[Chain], seconds: float = SECONDS) -> tuple[CheckedClaim, ...]:
     if not (isinstance(seconds, int | float) and 0 < seconds < math.inf):
         raise InputError("The time limit must be a positive number of seconds.")
@@ -69,7 +79,7 @@ def judge(chains: Sequence[Chain], seconds: float = SECONDS) -> tuple[CheckedCla
     # New workers, so that the prover's running out of time costs no numerical verdict.
     rest = [index for index in range(len(equations)) if index not in findings]
     limit = seconds - limit
-    full = partial(search, seconds=limit * CPU_SHARE)
+    full = partial(full_search, seconds=limit * CPU_SHARE)
     remaining = [equations[index] for index in rest]
     for place, found in run_limited(full, remaining, seconds=limit) if rest else ():
         if isinstance(found, Unfinished):

@@ -1,7 +1,7 @@
 """The symbolic attempt on one equation."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import sympy as sp
@@ -54,11 +54,27 @@ def worked_out(equation: Equation) -> str | None:
     """A hint: the closed form of the one side that has an integral, a sum or a derivative."""
     sides = {"left": equation.left, "right": equation.right}
     undone = [name for name, side in sides.items() if side.has(*OPERATORS)]
-    if len(undone) == 1 and _is_faithful(sides[undone[0]], equation.domain()):
-        found = closed_form(evaluated(sides[undone[0]]), equation.domain(), WORKING_OUT_SECONDS)
-        if found is not None and not found.uses and sp.count_ops(found.line) < 40:
-            return f"The {undone[0]} side works out to {as_typed(found.line)}."
+    if len(undone) == 1:
+        found = _closed(sides[undone[0]], equation.domain(), WORKING_OUT_SECONDS)
+        if found is not None and sp.count_ops(found) < 40:
+            return f"The {undone[0]} side works out to {as_typed(found)}."
     return None
+
+
+def in_closed_form(equation: Equation, seconds: float) -> Equation:
+    """The equation with each side worked out, where the kernel accepts that."""
+    left, right = (
+        found if (found := _closed(side, equation.domain(), seconds / 2)) is not None else side
+        for side in (equation.left, equation.right)
+    )
+    return replace(equation, left=left, right=right)
+
+
+def _closed(side: sp.Expr, domain: Domain, seconds: float) -> sp.Expr | None:
+    if not (side.has(*OPERATORS) and _is_faithful(side, domain)):
+        return None
+    found = closed_form(evaluated(side), domain, seconds)
+    return None if found is None or found.uses else found.line
 
 
 def _is_faithful(side: sp.Expr, domain: Domain) -> bool:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 import sympy as sp
+from flint import arb
 
 from haarlab.checking.claims import Equation
 from haarlab.checking.comparison import DIGITS, Comparer, Kind, Outcome
@@ -13,6 +14,7 @@ from haarlab.checking.hints import hint_for
 from haarlab.checking.points import Point, Region
 from haarlab.checking.wording import at_point, cause, trouble, witness_of, written_point
 from haarlab.numeric import Estimate, Undecided
+from haarlab.numeric.balls import bound_text
 from haarlab.numeric.compiler import Compiler
 from haarlab.proof import Status
 from haarlab.reading import evaluated
@@ -44,6 +46,8 @@ class Search:
     digits: int | None = None
     #: Whether something was seen that rules a proof out.
     objects: bool = False
+    #: Whether the sides are 0 somewhere only to within a bound, where a tiny value could hide.
+    has_vague_zeros: bool = False
 
 
 def search(equation: Equation, seconds: float, brief: bool = False) -> Search:
@@ -218,19 +222,33 @@ class _Searcher:
         if gap := self._gap(essential, [outcome.point for outcome in agreeing]):
             return Search(Status.OPEN, gap, self.method)
 
-        digits = min((o.digits for o in agreeing if o.digits is not None), default=None)
-        reason = f"The sides agree to {digits} digits"
-        if digits is None:
-            radii = [
-                s.ball.rad() for o in agreeing for s in (o.left, o.right) if isinstance(s, Estimate)
-            ]
-            reason = "Both sides are infinite"
-            if radii:
-                bound = max(radii).str(1, radius=False)
-                reason = "Both sides are 0" + (f" to within {bound}" if max(radii) > 0 else "")
-        if self.region.symbols:
-            reason += f" at {len(agreeing)} point{'s' * (len(agreeing) > 1)}"
+        measured = [o.digits for o in agreeing if o.digits is not None]
+        digits = min(measured, default=None)
+        blank = [o for o in agreeing if o.digits is None]
+        zeros = [
+            o.left.ball.union(o.right.ball)
+            for o in blank
+            if isinstance(o.left, Estimate) and isinstance(o.right, Estimate)
+        ]
+        bound = max((zero.abs_upper() for zero in zeros), default=arb(0))
+        within = f" to within {bound_text(bound)}" if bound > 0 else ""
+        counts = {
+            f"agree to {digits} digits": len(measured),
+            f"are both 0{within}": len(zeros),
+            "are both infinite": len(blank) - len(zeros),
+        }
+        reason = "The sides " + ", and ".join(
+            f"{what} at {count} point{'s' * (count > 1)}" if self.region.symbols else what
+            for what, count in counts.items()
+            if count
+        )
         if skipped := len(self._of_kind(Kind.UNKNOWN)):
             reason += f"; {skipped} more could not be decided"
-        points = tuple(written_point(outcome.point) for outcome in agreeing)
-        return Search(Status.NUMERIC, f"{reason}.", self.method, points=points, digits=digits)
+        return Search(
+            Status.NUMERIC,
+            f"{reason}.",
+            self.method,
+            points=tuple(written_point(outcome.point) for outcome in agreeing),
+            digits=digits,
+            has_vague_zeros=bound > 0,
+        )

@@ -1,5 +1,6 @@
 """Small helpers for Arb's balls."""
 
+import math
 from fractions import Fraction
 from typing import Any
 
@@ -31,6 +32,12 @@ def widened(value: acb, radius: arb) -> acb:
     """The ball with `radius` added. A real ball stays real."""
     error = arb(0, radius)
     return value + (error if value.imag.is_zero() else acb(error, error))
+
+
+def bound_text(value: acb | arb) -> str:
+    """A power of ten that the modulus does not exceed, and no unreadably small one."""
+    exponent = float(value.abs_upper().log_base(10).upper())
+    return f"1e{math.ceil(max(exponent, -9999))}" if exponent < 1e15 else "oo"
 
 
 def sign(value: arb) -> int:

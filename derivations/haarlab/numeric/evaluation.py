@@ -1,6 +1,7 @@
 """The value of an expression at a point, with the working precision raised as far as needed."""
 
 import math
+import re
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -9,9 +10,9 @@ from typing import Any
 
 import mpmath
 import sympy as sp
-from flint import acb, ctx
+from flint import acb, arb, ctx
 
-from haarlab.numeric.balls import fraction
+from haarlab.numeric.balls import bound_text, fraction
 from haarlab.numeric.compiler import Compiler
 from haarlab.numeric.failures import OutOfTime, Undecided, Undefined
 from haarlab.numeric.nodes import Call, Cases, Node, Scope
@@ -49,20 +50,37 @@ class Estimate:
     @property
     def value(self) -> Any:
         """The midpoint with all its bits: an mpmath mpf, or an mpc if it is not real."""
-        real, imaginary = (
-            mpmath.libmp.from_man_exp(*map(int, part.mid().man_exp()))
-            for part in (self.ball.real, self.ball.imag)
-        )
+        real, imaginary = _midpoint(self.ball.real), _midpoint(self.ball.imag)
         if self.ball.imag.contains(0):
             return mpmath.mp.make_mpf(real)
         return mpmath.mp.make_mpc((real, imaginary))
 
     def text(self, digits: int) -> str:
         """At most so many digits, and none that the ball does not fix."""
-        if self.ball.contains(0) and not self.ball.is_zero():
-            return f"0 ± {self.ball.abs_upper().str(1, radius=False)}"
-        shown = max(1, min(digits, self.digits - 1))
-        return mpmath.nstr(self.value, shown).strip("()").replace("j", "*I").removesuffix(".0")
+        real, imaginary = self.ball.real, self.ball.imag
+        if imaginary.contains(0):
+            return _decimal(real, digits)
+        sign = "+" if imaginary > 0 else "-"
+        with precision(4 * digits + 64):
+            return f"{_decimal(real, digits)} {sign} {_decimal(abs(imaginary), digits)}*I"
+
+
+def _midpoint(ball: arb) -> tuple[int, ...]:
+    """Exactly, as mpmath holds a number."""
+    return mpmath.libmp.from_man_exp(*map(int, ball.mid().man_exp()))
+
+
+def _decimal(ball: arb, digits: int) -> str:
+    """The most digits to which both ends round alike."""
+    with precision(4 * digits + 64):
+        ends = [_midpoint(end) for end in (ball.lower(), ball.upper())]
+        for count in range(digits, 0, -1):
+            low, high = (mpmath.libmp.to_str(end, count) for end in ends)
+            if low == high:
+                return re.sub(r"\.0(?=e|$)", "", low)  # mpmath pads one digit to two.
+        if ball.contains(0):
+            return f"0 ± {bound_text(ball)}"
+        return f"{_decimal(ball.mid(), 1)} ± {bound_text(ball - arb(_decimal(ball.mid(), 1)))}"
 
 
 class Evaluator:

@@ -76,23 +76,32 @@ class Limit(Node):
         self.free = (self.parts[0].free - {self.variable}) | self.parts[1].free
 
     def value(self, scope: Scope) -> acb:
-        body, target = self.parts
+        body = self.parts[0]
         nearness = scope.bits * (5 if scope.second_opinion else 4) + self.scale_bits
         nearness += remote_bits(body, self.variable, scope)
-        with ctx.workprec(ctx.prec + 12 * nearness):
-            point = target.value(scope).real
-            # The odd factors keep a periodic function from showing the same value each time.
-            gaps = [arb((1, -nearness * k)) * arb(k + 1).log() for k in (1, 2, 3)]
-            if point.is_finite():
-                points = [point + side * gap for gap in gaps for side in self.sides]
-            else:
-                points = [point.sgn() / gap for gap in gaps]
-            first, *later = (body.value(scope.where(self.variable, acb(x))) for x in points)
-        if abs(later[-1]) > 2**nearness * (abs(first) + 1):
-            raise Divergent(f"{self.expression} diverges", int(float(later[-1].real.mid().sgn())))
-        error = max(size(value - first) for value in later)
-        # A small drift that does not slow down, as in 1e-300 log(x), may add up to anything.
-        drifts = abs(later[-1] - later[-1 - len(self.sides)]) > error / 8
-        if drifts or not error < scope.tolerance * (1 + size(first)):
-            raise Undecided(f"{self.expression} does not settle")
-        return widened(later[-1], 2 * error)
+        # A slow approach, as of log(x) / x^0.01, is followed further where that is cheap.
+        for further in (1, 1024) if body.quick else (1,):
+            with ctx.workprec(ctx.prec + 12 * nearness):
+                first, *later = values = self._approach(scope, nearness * further)
+            if further == 1 and abs(later[-1]) > 2**nearness * (abs(first) + 1):
+                sign = int(float(later[-1].real.mid().sgn()))
+                raise Divergent(f"{self.expression} diverges", sign)
+            error = max(size(value - first) for value in later)
+            # A small drift that does not slow down, as in 1e-300 log(x), may add up to anything.
+            drifts = abs(later[-1] - later[-1 - len(self.sides)]) > error / 8
+            tolerance = scope.tolerance * (1 + size(first))
+            is_sharp = further == 1 or all(value.rad() < tolerance for value in values)
+            if error < tolerance and is_sharp and not drifts:
+                return widened(later[-1], 2 * error)
+        raise Undecided(f"{self.expression} does not settle")
+
+    def _approach(self, scope: Scope, nearness: int) -> list[acb]:
+        body, target = self.parts
+        point = target.value(scope).real
+        # The odd factors keep a periodic function from showing the same value each time.
+        gaps = [arb((1, -nearness * k)) * arb(k + 1).log() for k in (1, 2, 3)]
+        if point.is_finite():
+            points = [point + side * gap for gap in gaps for side in self.sides]
+        else:
+            points = [point.sgn() / gap for gap in gaps]
+        return [body.value(scope.where(self.variable, acb(x))) for x in points]
