@@ -60,6 +60,14 @@ def test_mpmath_agrees_with_arb_on_a_large_sample(reduced, d):
     assert Fraction(found.text) == Fraction(proved.text)
 
 
+@pytest.mark.parametrize("d", [0, -1.5, 1e-60])
+def test_mpmath_agrees_with_arb_beside_a_tiny_observation(reduced, d):
+    data = [[-1, 2, 3, 1e-100]]
+    proved = closed_form_source(*reduced("t-test")).load()(data, {"d": d}, 20)
+    found = closed_form_source(*reduced("t-test"), MPMATH).load()(data, {"d": d}, 20)
+    assert Fraction(found.text) == Fraction(proved.text)
+
+
 def test_the_edge_of_a_condition_is_exact(contaminated):
     design, edge = contaminated.load().design, Fraction(1, 3)
     assert design.read_parameters({"w": edge - Fraction(1, 10**300)})

@@ -27,13 +27,13 @@ from haarlab.reading.names import spelt_out
 from haarlab_numerics.ball.exact import exact, is_infinite
 from haarlab_numerics.errors import DomainError
 from haarlab_numerics.models.in_balls import IN_BALLS
-from haarlab_numerics.models.in_mpmath import IN_MPMATH
+from haarlab_numerics.models.in_mpmath import in_mpmath
 from haarlab_numerics.models.special import IN_FLOATS
 
 # For each target: the module and the class that run its functions, and what they may ask for.
 _RUNNERS: dict[Target, tuple[str, str, dict[str, Any]]] = {
     ARB: ("in_balls", "InBalls", IN_BALLS),
-    MPMATH: ("in_mpmath", "InMpmath", IN_MPMATH),
+    MPMATH: ("in_mpmath", "InMpmath", in_mpmath()),
     NUMPY: ("quadrature", "Quadrature", IN_FLOATS),
 }
 
