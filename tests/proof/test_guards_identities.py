@@ -91,6 +91,7 @@ FAMILIES = [
     [sp.atan(p), sp.atan(1 / p), sp.atan(x), sp.asin(u), sp.asin(y / 2)],
     [sp.atan(p - 3), sp.atan(1 / (3 - p)), sp.asin(1 / (1 + h))],
     [sp.atan(half), sp.atan(third), sp.atan(2), sp.atan(3)],
+    [sp.atan(half), sp.atan(third), sp.atan(sp.Rational(1, 5)), sp.atan(sp.Rational(1, 7))],
     [total(1 / i), total(1 / i, 1, n + 2), total(1 / i, 2, n + 1), total(1 / i**2, 1, n + 1)],
     [total(sp.log(t)) for t in (2 * i + p, 2 * n + p - 2 * i, i**2 + 1, p * i + 1)],
     [total(sp.log(i), 1, n - 1), total(sp.log(n - i), 1, n - 1), total(sp.erf(i))],

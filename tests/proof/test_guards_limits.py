@@ -15,6 +15,8 @@ FACTS = Domain().facts
 LIMITS = [
     (1 / x, 0, oo),
     (log(x), 0, -oo),
+    (sp.cos(x) / (2 * x - sp.pi), sp.pi / 2, -sp.S.Half),
+    (sp.sin(x) / (x - sp.pi), sp.pi, -1),
     (abs(x) / x, 0, 1),
     (abs(x) / x, -oo, -1),
     (r / x, 0, None),

@@ -16,6 +16,7 @@ from haarlab.proof.matrices import (
     Inner,
     Jacobian,
     MatrixIntegral,
+    NonzeroEntries,
     PositiveDefinite,
     Triangular,
     norm2,
@@ -153,6 +154,7 @@ def test_a_statement_about_a_matrix(statement, follows):
 
 def test_matrices_that_differ():
     assert not equal(T * A, A * T)
+    assert not equal(sp.ZeroMatrix(d, d), sp.ZeroMatrix(d, 1))
     assert not equal(Cholesky(r * W), sp.sqrt(r) * Cholesky(W))
 
 
@@ -162,3 +164,8 @@ def test_a_rule_refuses(reason):
     start = Derivation.start(line, DOMAIN)
     assert not start.unmet
     assert start.then(rule).unmet
+
+
+def test_an_entry_is_nonzero_only_where_that_is_declared():
+    assert Entry(NonzeroEntries("N", d, 1), 1).is_zero is False
+    assert Entry(u, 1).is_zero is None

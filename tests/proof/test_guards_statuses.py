@@ -121,6 +121,8 @@ def test_sides_that_may_touch_refute_nothing(left, relation, right):
         (agreement, mpmath.mpf(0.5), 0.5, 16),
         (agreement, 0.5, mpmath.mpf(0.5), 16),
         (agreement, 1, -1, 0),
+        (agreement, mpmath.inf, 1, 0),
+        (agreement, mpmath.nan, 1, 0),
         (agreement, 1000, 999, 3),
         (log_agreement, 0.001, 0, 3),
         (log_agreement, 1000, 999, 3),

@@ -108,6 +108,7 @@ NOT_IN_THE_TABLE = [
     (exp(cos(x)), (1, 1 + pi)),
     (exp(sin(x)), (0, pi)),
     (exp(cos(x / 2)), (0, 2 * pi)),
+    (exp(-x) * sp.sqrt(log(x)), HALF),
     (x * exp(cos(x)), (0, 2 * pi)),
     (exp(cos(x)) * cos(x / 2), (0, 2 * pi)),
     (exp(cos(x)) * sin(2 * x), (0, pi)),
