@@ -215,6 +215,14 @@ def test_the_integral_of_a_wave(body, positive, wanted):
     assert float((known.value / wanted).subs({s: sp.S.Half, p: 3})) == pytest.approx(1)
 
 
+@pytest.mark.parametrize("wave", [sin, cos])
+def test_a_damped_wave_of_any_degree(wave):
+    body = POWER * exp(-b * x) * wave(w * x)
+    known = look_up(sp.Integral(body, (x, 0, oo)), facts_of([b, s]))
+    wanted, _ = quad(sp.lambdify(x, body.subs(dict(POINT))), 0, np.inf)
+    assert number(known.value) == pytest.approx(wanted)
+
+
 def is_known(body, limits):
     return is_established(look_up(sp.Integral(body, (x, *limits)), ANY_VALUE), ANY_VALUE)
 

@@ -74,3 +74,8 @@ def test_every_contiguous_relation(function, count):
 def test_every_transformation(other):
     one, point = hyp2f1(a, b, c, -z), {a: seventh, b: third, c: 2 + seventh / 2, z: 2 * seventh}
     assert_same(one.subs(point), towards(one, other, FACTS, equal).subs(point))
+
+
+def test_tricomis_function_at_zero():
+    near = mpmath.hyperu(number(seventh), number(third), 1e-30)
+    assert float(hyperu(seventh, third, 0)) == pytest.approx(float(near))
