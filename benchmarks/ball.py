@@ -1,9 +1,6 @@
 """Proven enclosures, beside Arb's own closed forms."""
 
 import random
-import subprocess
-import sys
-import time
 from functools import partial
 
 import numpy as np
@@ -84,19 +81,7 @@ def by_function():
         print(f"| `{label}` |", *(f"{float(f'{each * 1e3:.2g}'):g} ms |" for each in times))
 
 
-def command_line():
-    waits = []
-    for _ in range(5):
-        start = time.perf_counter()
-        words = ["-m", "haarlab", "eval", "log_chi_mgf", "k=1000", "a=-10"]
-        subprocess.run([sys.executable, *words], check=True, capture_output=True)
-        waits.append(time.perf_counter() - start)
-    command = " ".join(words[1:])
-    print(f"\n`{command}` answers in {min(waits):.2f} s of wall-clock time.")
-
-
 if __name__ == "__main__":
     ctx.prec = PEER_BITS
     against_arb()
     by_function()
-    command_line()
