@@ -69,7 +69,7 @@ def correct_digits(name, k, a):
     try:
         with warnings.catch_warnings(action="ignore"):
             value = evaluate(k, a)
-    except (ValueError, ArithmeticError, mpmath.libmp.NoConvergence):
+    except ValueError, ArithmeticError, mpmath.libmp.NoConvergence:
         return 0.0
     finally:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)

@@ -28,7 +28,7 @@ def peer(rows):
         for row in rows:
             try:
                 right += abs(by_mpmath(row["k"], row["a"]) / mpmath.mpf(row["value"]) - 1) < 1e-45
-            except (ValueError, mpmath.libmp.NoConvergence):
+            except ValueError, mpmath.libmp.NoConvergence:
                 continue
     return 1000 * (time.process_time() - start) / len(rows), right
 

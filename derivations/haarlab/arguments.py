@@ -52,6 +52,6 @@ def read_array(name: str, text: str) -> Any:
     quoted = re.sub(r"[^\[\],\s]+", lambda entry: json.dumps(entry[0]), text)
     try:
         items = json.loads(f"[{quoted}]")
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         raise fault from None
     return items[0] if len(items) == 1 else items

@@ -6,12 +6,8 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, as_completed
 from dataclasses import dataclass
-from typing import TypeVar
 
 from pebble import ProcessExpired, ProcessPool
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 MEMORY_BYTES = 2 << 30
 
@@ -23,12 +19,7 @@ class Unfinished:
     reason: str
 
 
-def core_count() -> int:
-    """The cores that this process may use."""
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-
-
-def run_limited(
+def run_limited[Item, Result](
     work: Callable[[Item], Result],
     items: Sequence[Item],
     *,
@@ -39,7 +30,7 @@ def run_limited(
     """Yield (index, result) for each item as it ends. One item's fate never touches another's."""
     # A forked worker has SymPy loaded already, and needs no `__main__` guard in users' scripts.
     context = multiprocessing.get_context("fork" if os.name == "posix" else "spawn")
-    count = max(1, min(workers or core_count(), len(items)))
+    count = max(1, min(workers or os.process_cpu_count() or 1, len(items)))
     pool = ProcessPool(count, initializer=_limit_memory, initargs=(memory,), context=context)
     try:
         jobs: dict[Future[Result | Unfinished], int] = {
@@ -63,7 +54,7 @@ def run_limited(
         pool.join()
 
 
-def _guarded(work: Callable[[Item], Result], item: Item) -> Result | Unfinished:
+def _guarded[Item, Result](work: Callable[[Item], Result], item: Item) -> Result | Unfinished:
     # Caught in the worker, because some exceptions cannot be pickled.
     try:
         return work(item)

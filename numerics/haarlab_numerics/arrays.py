@@ -18,7 +18,7 @@ def real_array(value: Any, name: str) -> np.ndarray:
             return array
         if array.dtype.kind == "O" and value is not None:
             return array.astype(float)
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         pass
     raise DomainError(f"{name} must be a real number, or a rectangular array of them.")
 

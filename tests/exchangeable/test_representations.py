@@ -49,7 +49,7 @@ def test_calling_g_reproduces_an_equivariant_law(n, random):
     table = {x: independent(laws[a, tuple(sorted(x))] for a in x) for x in inputs}
     g = equivariant_representation(table)
     for x, row in table.items():
-        outputs = (tuple(map(g, etas, x, [x] * n)) for etas in sequences(GRID, n))
+        outputs = (tuple(map(g, etas, x, [x] * n, strict=True)) for etas in sequences(GRID, n))
         assert frequencies(outputs) == row
 
 

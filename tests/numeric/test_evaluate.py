@@ -30,7 +30,7 @@ def test_each_function_is_sympys_on_its_branches_too(name, last):
         return
     try:
         theirs = complex(parse_expression(text, {}).evalf(20))
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         pytest.skip("SymPy has no value here")
     assert ours == pytest.approx(theirs, rel=1e-12)
 

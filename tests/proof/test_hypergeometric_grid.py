@@ -57,7 +57,7 @@ def test_every_contiguous_relation(function, count):
     start = [seventh, 1 + third, 3 * seventh + 2][:count]
     one = function(*start, third)
     for gaps in product(range(3), repeat=count):
-        rewritten = raised(one, function(*map(sp.Add, start, gaps), third), equal)
+        rewritten = raised(one, function(*map(sp.Add, start, gaps, strict=True), third), equal)
         # Two neighbours span the family, so only what lies further off must be reached.
         assert rewritten is not None or sum(gaps) <= 1
         assert_same(one, one if rewritten is None else rewritten)

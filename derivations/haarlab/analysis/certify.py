@@ -65,7 +65,7 @@ def _gram(variables: Sequence[Variable]) -> list[list[fmpq]]:
             for start in range(0, len(variables[0].values), BLOCK_ROWS):
                 block = [v.exact(slice(start, start + BLOCK_ROWS)) for v in variables]
                 for i, j in sums:
-                    sums[i, j] += sum(map(operator.mul, block[i], block[j]))
+                    sums[i, j] += sum(map(operator.mul, block[i], block[j], strict=True))
     except decimal.DecimalException:
         raise InputError(
             f"The numbers span too many digits to certify: their sums need over {MAX_SUM_DIGITS}."

@@ -75,7 +75,7 @@ class Analysis:
         facts = {name: getattr(self, name) for name in f"{names} left_out missing notes".split()}
         return facts | {"certified": self.certified and vars(self.certified)}
 
-    def plot(self, file: str | Path | None = None) -> "Figure":
+    def plot(self, file: str | Path | None = None) -> Figure:
         """Draw the path, and save it if a file is given."""
         from haarlab.report.figures import save
         from haarlab.report.path_plot import draw_path

@@ -84,7 +84,7 @@ class Sample:
         values = (self.table[name] == level).to_numpy().astype(float)
         return Variable(repr(name), values, values)
 
-    def two_groups(self, name: str, levels: Sequence[str] | None) -> tuple["Sample", list[str]]:
+    def two_groups(self, name: str, levels: Sequence[str] | None) -> tuple[Sample, list[str]]:
         """The rows of the two groups compared, and their labels: by default, in sorted order."""
         labels = self.table[name].unique().sort()
         found = sorted(labels.head(10_000).to_list(), key=str.casefold)
@@ -111,7 +111,7 @@ class Sample:
         notes = self.notes + [f"Left out {_rows(others)} of other groups: {rest}."] * (others > 0)
         return replace(self.only(chosen), notes=notes), list(levels)
 
-    def only(self, rows: pl.Series) -> "Sample":
+    def only(self, rows: pl.Series) -> Sample:
         """The rows that a mask keeps."""
         table, floats = self.table.filter(rows), self.floats.filter(rows)
         return replace(self, table=table, floats=floats, lines=self.lines[rows.to_numpy()])

@@ -83,7 +83,9 @@ class Comparer:
         deadline = time.process_time() + seconds
         for digits in self.ladder:
             again = self._once(outcome.point, digits + 2, deadline, second_opinion=True)
-            if again.kind is outcome.kind and all(map(_same, first, (again.left, again.right))):
+            if again.kind is outcome.kind and all(
+                map(_same, first, (again.left, again.right), strict=True)
+            ):
                 return outcome
             if _has_no_value(again):
                 break
@@ -126,7 +128,12 @@ class Comparer:
         expressions = [side.root.expression for side in self.sides]
         infinite = [e in (sp.oo, -sp.oo) for e in expressions]
         bare = [isinstance(e, sp.Integral | sp.Sum | sp.Product | sp.Limit) for e in expressions]
-        if any(infinite) and all(map(max, infinite, bare)) and left.sign and right.sign:
+        if (
+            any(infinite)
+            and all(map(max, infinite, bare, strict=True))
+            and left.sign
+            and right.sign
+        ):
             return (Kind.AGREE if left.sign == right.sign else Kind.DIVERGE), None
         return Kind.MEANINGLESS, None
 

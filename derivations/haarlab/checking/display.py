@@ -45,7 +45,7 @@ _HTML = """\
 """
 
 
-def claim_text(claim: "CheckedClaim", proofs: bool = False) -> str:
+def claim_text(claim: CheckedClaim, proofs: bool = False) -> str:
     """The status and the name, then each step's reason. A step that does not pass is spelt out."""
     lines = []
     for step in claim.steps:
@@ -62,7 +62,7 @@ def claim_text(claim: "CheckedClaim", proofs: bool = False) -> str:
     return "\n".join([title, *(_INDENT + line for line in lines)])
 
 
-def _findings(step: "CheckedStep") -> Iterator[str]:
+def _findings(step: CheckedStep) -> Iterator[str]:
     if step.witness:
         yield f"left:  {step.witness['left']}"
         yield f"right: {step.witness['right']}"
@@ -72,7 +72,7 @@ def _findings(step: "CheckedStep") -> Iterator[str]:
         yield step.hint
 
 
-def claims_html(claims: Sequence["CheckedClaim"], summary: str = "") -> str:
+def claims_html(claims: Sequence[CheckedClaim], summary: str = "") -> str:
     import jinja2
 
     from haarlab.report.as_written import as_written

@@ -78,7 +78,7 @@ class _Progress:
             click.echo(f"\r{line}\x1b[K" if self.terminal else line, err=True, nl=not self.terminal)
             self.shown = now
 
-    def __enter__(self) -> "_Progress":
+    def __enter__(self) -> _Progress:
         return self
 
     def __exit__(self, *_: object) -> None:

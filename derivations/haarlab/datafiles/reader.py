@@ -85,7 +85,7 @@ def _utf8(path: Path) -> bytes:
     found = chardet.detect(content, max_bytes=len(content), include_encodings=ENCODINGS)
     try:
         text = content.decode(found["encoding"] or "")
-    except (LookupError, UnicodeError):
+    except LookupError, UnicodeError:
         raise InputError(f"{path} is not a text file. Save it as CSV, in UTF-8.") from None
     return (text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text).encode()
 

@@ -102,7 +102,7 @@ class ConditionalLaw:
         self._require_sequence_outputs()
         for x, row in self.rows.items():
             marginals = self.marginals(x)
-            product = {y: math.prod(map(dict.__getitem__, marginals, y)) for y in row}
+            product = {y: math.prod(map(dict.__getitem__, marginals, y, strict=True)) for y in row}
             for y in differences(row, product):
                 return Dependence(x, y, row[y], product[y])
         return None

@@ -29,7 +29,7 @@ def as_law(table: object, name: str) -> Law:
     law = {outcome: _as_mass(mass, name) for outcome, mass in table.items()}
     try:
         total = sum(law.values())
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError(f"{name} mixes unknowns with fractions or with other unknowns.") from None
     if total != 1:
         nearly = isinstance(total, Fraction) and abs(total - 1) < 1e-2
@@ -46,7 +46,7 @@ def _as_mass(value: object, name: str) -> Mass:
         if abs(int(text.lower().partition("e")[2] or 0)) > MAX_DIGITS:
             raise ValueError
         mass = Fraction(text)
-    except (ValueError, ZeroDivisionError):
+    except ValueError, ZeroDivisionError:
         raise InputError(f"{name} holds {value!r}, which is not a probability.") from None
     if mass < 0:
         raise InputError(f"{name} holds the negative probability {value}.")

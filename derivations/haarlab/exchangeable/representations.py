@@ -24,7 +24,7 @@ class StepFunction:
     values: tuple[Any, ...]
 
     @classmethod
-    def with_law(cls, law: Law) -> "StepFunction":
+    def with_law(cls, law: Law) -> StepFunction:
         """Noise outsourcing: give each outcome an interval as long as its probability."""
         return cls(tuple(itertools.accumulate(law.values(), initial=0)), tuple(law))
 

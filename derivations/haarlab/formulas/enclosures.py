@@ -150,7 +150,7 @@ def _rational_powers(stated: Calls) -> Iterator[Formula]:
         names = [sp.Dummy() for _ in logs]
         linear = sp.expand(twice.xreplace(dict(zip(logs, names, strict=True))))
         bases, powers = [log.args[0] for log in logs], [linear.coeff(name) for name in names]
-        require([(formula.name, sp.Add(*map(sp.Mul, powers, logs)), twice)])
+        require([(formula.name, sp.Add(*map(sp.Mul, powers, logs, strict=True)), twice)])
         yield Formula(
             f"{formula.name}_powers",
             (square, df, n_eff, variance),

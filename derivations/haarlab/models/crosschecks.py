@@ -45,7 +45,7 @@ def against_quadrature(closed_form: InBalls, every: Sequence[Case]) -> CrossChec
     for case, label, data in _data_sets(every, (3, 1, 6, 2, 40, 12, 4, 25)):
         try:
             found = case.quadrature(data, case.parameters)
-        except (PrecisionError, DomainError):
+        except PrecisionError, DomainError:
             continue
         if _has_digits(found, DIGITS):
             rows.append((label, float(closed_form(data, case.parameters, 17)), float(found)))

@@ -42,11 +42,11 @@ class Scope:
     def tolerance(self) -> arb:
         return arb((1, -self.bits))
 
-    def where(self, symbol: sp.Symbol, value: fmpq | acb) -> "Scope":
+    def where(self, symbol: sp.Symbol, value: fmpq | acb) -> Scope:
         values = {**self.values, symbol: value}
         return Scope(values, self.digits, self.deadline, self.second_opinion, self.in_a_nest)
 
-    def finer(self, extra_digits: int) -> "Scope":
+    def finer(self, extra_digits: int) -> Scope:
         return replace(self, digits=self.digits + extra_digits)
 
     def check_time(self) -> None:
@@ -62,7 +62,7 @@ class Node:
     #: Whether it is quick at any size of argument.
     quick = True
 
-    def __init__(self, expression: sp.Basic, parts: Sequence["Node"] = ()) -> None:
+    def __init__(self, expression: sp.Basic, parts: Sequence[Node] = ()) -> None:
         self.expression = expression
         self.parts = parts
         self.free: frozenset[sp.Symbol] = frozenset().union(*(part.free for part in parts))
@@ -87,7 +87,7 @@ class Node:
     def _varying(self, variable: sp.Symbol, scope: Scope) -> Function:
         return lambda x: self.value(scope.where(variable, x))
 
-    def used(self, scope: Scope) -> Iterator["Node"]:
+    def used(self, scope: Scope) -> Iterator[Node]:
         """The parts whose values make up this one's."""
         return iter(())
 

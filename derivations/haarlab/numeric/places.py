@@ -27,7 +27,7 @@ class Place:
         self.grain = abs(self.near.mid()) * arb((1, -GUARD_BITS // 2))
 
     @classmethod
-    def exactly(cls, value: arb | int, rough: bool = True) -> "Place":
+    def exactly(cls, value: arb | int, rough: bool = True) -> Place:
         return cls(lambda: arb(value).mid(), rough)
 
     def value(self) -> arb:
@@ -36,10 +36,10 @@ class Place:
             self._known[ctx.prec] = self._compute()
         return self._known[ctx.prec]
 
-    def shifted(self, offset: arb, rough: bool = False) -> "Place":
+    def shifted(self, offset: arb, rough: bool = False) -> Place:
         return Place(lambda: self.value() + offset, rough)
 
-    def distance_to(self, other: "Place") -> arb:
+    def distance_to(self, other: Place) -> arb:
         """Accurate even if the two nearly coincide."""
         wanted = ctx.prec - GUARD_BITS // 2
         for factor in (1, 2, 8, 32):

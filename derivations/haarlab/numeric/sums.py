@@ -117,7 +117,7 @@ class Sum(OverRange):
             start = max(clear, 8) + 3 * scope.second_opinion
             return terms.total(start) + extrapolated_sum(terms.at, start, scope, self.scale_bits)
 
-    def _where_negligible(self, terms: "_Terms", clear: int, remote: int) -> int | None:
+    def _where_negligible(self, terms: _Terms, clear: int, remote: int) -> int | None:
         """An index past which nothing is left, judged by probes at doubling distances."""
         scope = terms.sample.scope
         largest = max(terms.height(n) for n in (terms.first, terms.first + 2, clear - 8))
@@ -138,7 +138,7 @@ class Sum(OverRange):
                 break
         return stop if stop is not None and stop - terms.first <= MAX_TERMS else None
 
-    def _windowed(self, terms: "_Terms", start: int) -> acb:
+    def _windowed(self, terms: _Terms, start: int) -> acb:
         scope = terms.sample.scope
         if self.waves is None:
             raise Undecided("its terms fall slowly and irregularly")

@@ -43,7 +43,7 @@ def waves_of(expression: sp.Expr, x: sp.Symbol, compile: Compile) -> list[Wave] 
     try:
         terms = _split(evaluated(expression), x)
         return [Wave(compile(phase), compile(term)) for phase, term in terms.items()]
-    except (_NotWaves, Undecided):
+    except _NotWaves, Undecided:
         return None
 
 
@@ -182,7 +182,7 @@ class Tail:
         ]
         return lambda x: sum((f(x) * (k * x).exp_pi_i() if k else f(x) for f, k in terms), ZERO)
 
-    def window(self, start: arb) -> "Window":
+    def window(self, start: arb) -> Window:
         """The shortest window from `start` that silences every fast wave."""
         depth = math.sqrt((self.scope.digits + 3) * math.log(10))
         needed = 4 * depth**2

@@ -73,7 +73,7 @@ def _agree(one: sp.Expr, other: sp.Expr, same: Same) -> bool:
         return False
     if isinstance(one, sp.gamma):  # Its arguments are in normal form, and there are many pairs.
         return shift(*one.args, *other.args) == 0
-    return all(map(same, one.args, other.args))
+    return all(map(same, one.args, other.args, strict=True))
 
 
 def _alone(call: sp.Expr, facts: Facts) -> sp.Expr | None:

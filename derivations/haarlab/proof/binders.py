@@ -30,7 +30,7 @@ class Binder(NamedTuple):
             return MatrixIntegral(body, self.variable)
         return self.kind(body, (self.variable, *self.limits))
 
-    def renamed(self, variable: sp.Basic) -> "Binder":
+    def renamed(self, variable: sp.Basic) -> Binder:
         return self._replace(body=replace(self.body, {self.variable: variable}), variable=variable)
 
 

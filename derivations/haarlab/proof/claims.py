@@ -58,7 +58,7 @@ class Identity:
 class Trial:
     """What a claim's evidence and cross-checks may draw on."""
 
-    claim: "Claim"
+    claim: Claim
     thorough: bool = False
     purpose: str = ""
     evidence: tuple[Evidence, ...] = ()

@@ -49,7 +49,7 @@ class Derivation:
     concluded: bool = False
 
     @classmethod
-    def start(cls, line: sp.Expr, within: Domain | Facts, why: str = "") -> "Derivation":
+    def start(cls, line: sp.Expr, within: Domain | Facts, why: str = "") -> Derivation:
         line = sp.sympify(line)
         domain, facts = (within, within.facts) if isinstance(within, Domain) else (None, within)
         conditions = domain.objections if domain else ()
@@ -85,7 +85,7 @@ class Derivation:
             for condition in step.conditions:
                 yield from condition.proof.all_steps() if condition.proof else ()
 
-    def then(self, rule: Rule, why: str = "") -> "Derivation":
+    def then(self, rule: Rule, why: str = "") -> Derivation:
         """Apply a rule at each outermost place of the last line where it applies."""
         walk = _Walk(rule, set(self.finite))
         line, pairs = walk.rewritten(self.line, self.facts)
@@ -94,7 +94,7 @@ class Derivation:
         step = Step(rule.name, why, line, tuple(walk.conditions), tuple(walk.uses), tuple(pairs))
         return replace(self._extended(step), finite=frozenset(walk.finite), concluded=False)
 
-    def conclude(self, stated: sp.Expr | None = None) -> "Derivation":
+    def conclude(self, stated: sp.Expr | None = None) -> Derivation:
         """End here, after showing that the last line is the stated form, if there is one."""
         line = self.line if stated is None else sp.sympify(stated)
         places = dict.fromkeys(improper_places(sp.Tuple(self.line, line), self.facts))
@@ -107,7 +107,7 @@ class Derivation:
         step = Step("conclusion", "", line, tuple(conditions), pairs=((self.line, line),))
         return replace(self._extended(step), concluded=True)
 
-    def _extended(self, step: Step) -> "Derivation":
+    def _extended(self, step: Step) -> Derivation:
         conditions = (*step.conditions, *require_defined(step.line, self.facts))
         if self.domain:
             strangers = sorted(free(step.line) - set(self.domain.symbols), key=str)

@@ -54,7 +54,7 @@ class Domain:
                 found.append(Condition("holds somewhere in the domain", statement, False))
         return tuple(found)
 
-    def narrowed(self, *where: sp.Basic, spans: Mapping[sp.Basic, Span] | None = None) -> "Domain":
+    def narrowed(self, *where: sp.Basic, spans: Mapping[sp.Basic, Span] | None = None) -> Domain:
         spans = {**self.spans, **(spans or {})}
         return Domain(*self.symbols, where=(*self.where, *where), spans=spans)
 

@@ -83,7 +83,7 @@ class _Place:
     values: dict[sp.Basic, Any]
     probe: int | None
 
-    def where(self, variable: sp.Basic, number: Any) -> "_Place":
+    def where(self, variable: sp.Basic, number: Any) -> _Place:
         return replace(self, values={**self.values, variable: number})
 
     def of(self, node: sp.Basic) -> Any:

@@ -21,7 +21,7 @@ class Facts:
     def symbols(self) -> frozenset[sp.Basic]:
         return frozenset().union(*(free(e) for e, _ in self.bounds), *map(free, self.definite))
 
-    def with_sign(self, expression: sp.Expr, signs: Signs) -> "Facts":
+    def with_sign(self, expression: sp.Expr, signs: Signs) -> Facts:
         expression = distribute(expression)
         if expression.is_integer and signs in (POSITIVE, NEGATIVE):
             expression, signs = expression - min(signs), signs | ZERO
@@ -29,13 +29,13 @@ class Facts:
             return self
         return replace(self, bounds=(*self.bounds, (expression, signs)))
 
-    def without(self, variable: sp.Basic) -> "Facts":
+    def without(self, variable: sp.Basic) -> Facts:
         return Facts(
             tuple(bound for bound in self.bounds if variable not in free(bound[0])),
             frozenset(matrix for matrix in self.definite if variable not in free(matrix)),
         )
 
-    def inside(self, bound: Binder) -> "Facts":
+    def inside(self, bound: Binder) -> Facts:
         """The facts under a binder. An integral's variable lies strictly between its limits."""
         inner = self.without(bound.variable)
         if not bound.limits or bound.variable in free(sp.Tuple(*bound.limits)):
@@ -50,7 +50,7 @@ class Facts:
             inner = inner.with_sign(bound.variable - low, signs)
         return inner if high == sp.oo else inner.with_sign(high - bound.variable, signs)
 
-    def _between(self, x: sp.Symbol, one: sp.Expr, other: sp.Expr) -> "Facts":
+    def _between(self, x: sp.Symbol, one: sp.Expr, other: sp.Expr) -> Facts:
         """With a strict bound on x wherever both limits, in whichever order, have that bound."""
         symbols = sorted((s for s in free(sp.Tuple(one, other)) if s.is_Symbol), key=str)
         inner = self
@@ -83,7 +83,7 @@ class Facts:
         low, high = bound.limits
         return not (self.nonnegative if bound.is_discrete else self.nonzero)(high - low)
 
-    def include(self, other: "Facts") -> bool:
+    def include(self, other: Facts) -> bool:
         """Whether each of the other facts is one of these."""
         return set(other.bounds) <= set(self.bounds) and other.definite <= self.definite
 

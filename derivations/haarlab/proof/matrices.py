@@ -42,14 +42,14 @@ class _Scalar(sp.Expr):
     is_real: bool | None = True
     is_number = False
 
-    def __new__(cls, *args: Any) -> "_Scalar":
+    def __new__(cls, *args: Any) -> _Scalar:
         return super().__new__(cls, *map(sp.sympify, args))
 
 
 class Inner(_Scalar):
     """The sum of the entrywise products of two matrices of one shape: tr(A' B)."""
 
-    def __new__(cls, left: sp.MatrixExpr, right: sp.MatrixExpr) -> "Inner":
+    def __new__(cls, left: sp.MatrixExpr, right: sp.MatrixExpr) -> Inner:
         if left.shape != right.shape:
             raise sp.ShapeError(f"no inner product of shapes {left.shape} and {right.shape}")
         return super().__new__(cls, left, right)
@@ -76,7 +76,7 @@ class Det(_Scalar):
 class Entry(_Scalar):
     """The entry in a row and a column. A vector needs the row alone."""
 
-    def __new__(cls, matrix: sp.MatrixExpr, row: Any, column: Any = 1) -> "Entry":
+    def __new__(cls, matrix: sp.MatrixExpr, row: Any, column: Any = 1) -> Entry:
         return super().__new__(cls, matrix, row, column)
 
     def _eval_is_extended_positive(self) -> bool | None:

@@ -67,7 +67,7 @@ class Rule:
     rewrite: Callable[[sp.Basic, Facts], Rewrite | None]
 
 
-def rule(
+def rule[**Options](
     rewrite: Callable[Concatenate[Any, Facts, Options], Rewrite | None],
 ) -> Callable[Options, Rule]:
     """Make `rewrite(node, facts, *options)` into a function from the options to a Rule."""

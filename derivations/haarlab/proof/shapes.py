@@ -52,7 +52,7 @@ class Shape:
     @classmethod
     def of(
         cls, term: sp.Expr, x: sp.Symbol, limits: tuple[sp.Expr, ...], facts: Facts, inside: Facts
-    ) -> "Shape":
+    ) -> Shape:
         """Read a product in normal form, each of whose factors depends on x."""
         powers: dict[sp.Expr, sp.Expr] = {}
         exponent: dict[sp.Expr, sp.Expr] = {}

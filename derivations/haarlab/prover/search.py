@@ -4,7 +4,6 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
-from typing import TypeVar
 
 import sympy as sp
 from sympy.polys.polyerrors import BasePolynomialError
@@ -38,7 +37,6 @@ _REFUSALS = (
 )
 
 Plan = tuple[Rule, ...]
-Found = TypeVar("Found")
 
 
 def prove(
@@ -71,7 +69,7 @@ def _is_too_large(expression: sp.Basic) -> bool:
     return any(abs(power) > _HIGHEST_POWER for power in powers) or max(bits, default=0) > _MOST_BITS
 
 
-def _attempt(work: Callable[[], Found | None]) -> Found | None:
+def _attempt[Found](work: Callable[[], Found | None]) -> Found | None:
     try:
         return work()
     except _REFUSALS:

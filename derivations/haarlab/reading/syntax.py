@@ -55,7 +55,7 @@ class Syntax:
     kind: str
     text: str
     start: int
-    parts: tuple["Syntax", ...] = ()
+    parts: tuple[Syntax, ...] = ()
 
 
 def fault(text: str, start: int, cause: str) -> InputError:

@@ -80,7 +80,7 @@ def audit(
 
 def audit_results(
     function: str,
-    data: "Data",
+    data: Data,
     column: str | None = None,
     *,
     log: bool = True,
@@ -130,7 +130,7 @@ def _report(
     return Audit(function, name, digits, findings, notes + _notes(findings))
 
 
-def _default_column(cells: "Cells", function: Function) -> str:
+def _default_column(cells: Cells, function: Function) -> str:
     """Results added to one of haarlab's tables must not pass on the table's own values."""
     names = {name.casefold() for name in cells.header}
     ours = {*PROVENANCE, "value", "kind", "", *(a.name for a in function.arguments)}
@@ -153,7 +153,7 @@ def _notes(findings: list[Finding]) -> list[str]:
     return [f"At {count:,} of the right points, the value is {why}."]
 
 
-def _points_in(cells: "Cells", function: Function) -> list[Point]:
+def _points_in(cells: Cells, function: Function) -> list[Point]:
     columns = []
     for a in function.arguments:
         if a.name not in cells.columns:

@@ -17,13 +17,8 @@ from concurrent.futures import (
 )
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
-from typing import TypeVar
 
 from haarlab.errors import InputError, import_extra
-from haarlab.workers import core_count
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 MAX_WORKERS = 1024
 QUEUED_PER_WORKER = 3
@@ -31,19 +26,19 @@ RESTARTS = 3  # In a row, without a result between them.
 CONNECT_SECONDS = 15
 
 
-def run_all(
+def run_all[Item, Result](
     work: Callable[[Item], Result],
     items: Mapping[int, Item],
     executor: Executor | None = None,
     workers: int | None = None,
-) -> Generator[tuple[int, Result], None, None]:
+) -> Generator[tuple[int, Result]]:
     """Yield each item's key with its result, as it ends. Only a few results are held at a time.
 
     Without an executor the work runs in local processes, which are replaced if one dies.
     """
     if workers is not None and not 1 <= workers <= MAX_WORKERS:
         raise InputError(f"workers must be from 1 to {MAX_WORKERS}.")
-    workers, left = workers or core_count(), dict(items)
+    workers, left = workers or os.process_cpu_count() or 1, dict(items)
     if executor is not None:
         yield from _drain(work, left, executor, workers)
         return
@@ -63,7 +58,7 @@ def run_all(
             pool.shutdown(wait=not left, cancel_futures=True)
 
 
-def _drain(
+def _drain[Item, Result](
     work: Callable[[Item], Result], left: dict[int, Item], executor: Executor, workers: int
 ) -> Iterator[tuple[int, Result]]:
     waiting = iter(list(left))

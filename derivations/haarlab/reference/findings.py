@@ -127,7 +127,7 @@ class Audit:
         totals = {"points": len(self.findings), **self.counts, "passed": self.passed}
         return head | totals | {"worst": points, "notes": self.notes}
 
-    def plot(self, file: str | Path | None = None, axes: list[str] | None = None) -> "Figure":
+    def plot(self, file: str | Path | None = None, axes: list[str] | None = None) -> Figure:
         """Draw the map of correct digits over two arguments, and save it if a file is given."""
         from haarlab.report.digit_map import draw_map
         from haarlab.report.figures import save

@@ -171,7 +171,7 @@ def _numeral(name: str, given: Any) -> str:
         return given
     try:
         number = Decimal(given.replace("−", "-") if isinstance(given, str) else given)
-    except (DecimalException, TypeError, ValueError):
+    except DecimalException, TypeError, ValueError:
         number = Decimal("nan")
     if number.is_nan():
         raise InputError(

@@ -19,7 +19,7 @@ MOST_CELLS = 40
 MARKS = {"wrong": "x", "raised": "o"}
 
 
-def draw_map(audit: "Audit", chosen: Sequence[str] | None = None) -> Figure:
+def draw_map(audit: Audit, chosen: Sequence[str] | None = None) -> Figure:
     """A cell for each pair of values, in sorted order, coloured by its worst point."""
     names = [argument.name for argument in audit.function.arguments]
     values = dict(zip(names, zip(*(f.point for f in audit.findings), strict=True), strict=True))

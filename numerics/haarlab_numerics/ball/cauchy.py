@@ -92,7 +92,7 @@ def _head(k: arb, u: arb, s: arb, end: arb, bits: int) -> arb:
     for j in range(n - 2):
         moments.append(parts.half_cauchy_next_moment(s / end, arb(j), moments[-2]))
     terms = _series(parts.damping, k, u, arb(0), end, n).coeffs()
-    return sum(map(operator.mul, terms, moments), arb(0, 2 * bound / 4**n))
+    return sum(map(operator.mul, terms, moments, strict=False), arb(0, 2 * bound / 4**n))
 
 
 def _series(

@@ -75,7 +75,7 @@ def mgf_series(k: arb, a: arb, radius: arb, n: int) -> list[arb]:
     powers = itertools.accumulate(itertools.repeat(radius), operator.mul, initial=arb(1))
     # Arb is slow to multiply series whose terms differ vastly, so tiny ones go into the radius.
     tiny = terms[0] * arb(2) ** -ctx.prec
-    scaled = map(operator.mul, terms[:n], powers)
+    scaled = map(operator.mul, terms[:n], powers, strict=False)
     return [arb(0, term.abs_upper()) if abs(term) < tiny else term for term in scaled]
 
 

@@ -65,7 +65,7 @@ def is_unit_product(bases_then_exponents: Sequence[Exact]) -> bool:
     whole = [int((exponent * common).p) for exponent in exponents]
     if max(map(abs, whole)) * max(base.height_bits() for base in bases) > _MOST_PRODUCT_BITS:
         return False
-    return math.prod(map(pow, bases, whole)) == 1
+    return math.prod(map(pow, bases, whole, strict=True)) == 1
 
 
 def exact(given: Any, name: str) -> Exact:

@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from numbers import Integral
-from typing import Any, TypeVar
+from typing import Any
 
 from flint import arb, ctx, fmpq
 
@@ -23,7 +23,6 @@ BITS_PER_DIGIT = math.log2(10)
 Problem = Callable[[], arb]
 """Encloses one value at Arb's current precision. It may fail, with a wide or NaN ball."""
 
-Result = TypeVar("Result")
 
 # Arb's precision belongs to the whole process, so threads take turns. So does `_deadline`.
 turn = threading.RLock()
@@ -95,7 +94,7 @@ def check_time() -> None:
         raise PrecisionError(f"This point was not finished in {TIME_LIMIT:g} s. Try fewer digits.")
 
 
-def evaluator(
+def evaluator[Result](
     pose: Callable[..., Problem], solve: Callable[[Problem, int], Result], module: str
 ) -> Callable[..., Result]:
     """A public function: the arguments and docstring of `pose`, and a keyword `digits`."""

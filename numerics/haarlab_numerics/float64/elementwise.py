@@ -78,7 +78,7 @@ class Evaluator:
             floats = (*map(float, point),)
             if all(self.in_range(*floats)) and all(self.in_domain(*floats)):
                 return (self._usual if self.cancelling else self.kernel)(SCALARS, *floats)
-        except (ArithmeticError, ValueError):
+        except ArithmeticError, ValueError:
             pass
         return None
 

@@ -25,7 +25,7 @@ def satisfied(side: Generated, relation: str, *values: Rational) -> bool:
         mp.dps = factor * (50 + 4 * length_in_digits(values))
         try:
             found.append(side(*(as_mpf(value, mp) for value in values), mp=mp))
-        except (ValueError, ZeroDivisionError):  # a pole
+        except ValueError, ZeroDivisionError:  # a pole
             return False
     rough, fine = found
     if fine.imag or not mp.isfinite(fine):

@@ -17,7 +17,7 @@ _SIGNS = {"positive": {1}, "negative": {-1}, "nonnegative": {0, 1}, "nonpositive
 def as_fraction(given: Any, name: str) -> Fraction:
     try:
         return Fraction(given.item() if hasattr(given, "dtype") else given)
-    except (ArithmeticError, TypeError, ValueError):
+    except ArithmeticError, TypeError, ValueError:
         raise DomainError(f"{name} must be a finite number.") from None
 
 

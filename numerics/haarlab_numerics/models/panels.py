@@ -29,7 +29,7 @@ class Panels(NamedTuple):
     high: Array
     outward: Array  # -1 or 1 if the range goes on for ever past that end, and otherwise 0
 
-    def only(self, chosen: Array | slice) -> "Panels":
+    def only(self, chosen: Array | slice) -> Panels:
         return Panels(*(column[chosen] for column in self))
 
 

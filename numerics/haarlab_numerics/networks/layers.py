@@ -20,7 +20,7 @@ class Dense(NamedTuple):
     bias: Array
 
     @classmethod
-    def random(cls, rng: np.random.Generator, inputs: int, outputs: int) -> "Dense":
+    def random(cls, rng: np.random.Generator, inputs: int, outputs: int) -> Dense:
         return cls(_random_weight(rng, inputs, outputs), 0.1 * rng.standard_normal(outputs))
 
     def __call__(self, x: Array) -> Array:
@@ -35,7 +35,7 @@ class Pool(NamedTuple):
     size_weight: Array
 
     @classmethod
-    def random(cls, rng: np.random.Generator, inputs: int, width: int) -> "Pool":
+    def random(cls, rng: np.random.Generator, inputs: int, width: int) -> Pool:
         embed, mix = Dense.random(rng, inputs, width), Dense.random(rng, width, width)
         return cls(embed, mix, _random_weight(rng, 1, width))
 
@@ -60,7 +60,7 @@ class EquivariantLayer(NamedTuple):
     @classmethod
     def random(
         cls, rng: np.random.Generator, inputs: int, outputs: int, noise: int = 1
-    ) -> "EquivariantLayer":
+    ) -> EquivariantLayer:
         return cls(
             Pool.random(rng, inputs, outputs),
             _random_weight(rng, inputs, outputs),
@@ -86,7 +86,7 @@ class InvariantLayer(NamedTuple):
     @classmethod
     def random(
         cls, rng: np.random.Generator, inputs: int, outputs: int, noise: int = 1, width: int = 32
-    ) -> "InvariantLayer":
+    ) -> InvariantLayer:
         return cls(
             Pool.random(rng, inputs, width),
             _random_weight(rng, noise, width),
@@ -122,7 +122,7 @@ class Network(NamedTuple):
         outputs: int,
         widths: Sequence[int] = (16, 16),
         noise: int = 1,
-    ) -> "Network":
+    ) -> Network:
         """Untrained weights. `widths` has one entry for each equivariant layer."""
         features = [inputs, *widths]
         layers = [EquivariantLayer.random(rng, *io, noise) for io in itertools.pairwise(features)]

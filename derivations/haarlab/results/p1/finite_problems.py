@@ -33,7 +33,7 @@ class Logs:
     def ball(self) -> arb:
         return sum((ball(w) * ball(x).log() for x, w in self.weights.items()), arb(0))
 
-    def same_as(self, other: "Logs") -> bool | None:
+    def same_as(self, other: Logs) -> bool | None:
         """None where the terms differ and the sums are too close to tell apart."""
         if self == other:
             return True
@@ -101,7 +101,7 @@ class Problem:
     def __str__(self) -> str:
         return f"{type(self.group).__name__}({self.group.n}), {len(self.null)} points, n = {self.n}"
 
-    def of_size(self, n: int) -> "Problem":
+    def of_size(self, n: int) -> Problem:
         return replace(self, n=n)
 
     @cached_property
