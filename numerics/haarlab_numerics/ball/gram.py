@@ -32,7 +32,7 @@ def columns(given: Any, name: str) -> np.ndarray:
         array = array.reshape(-1, 1)
     if _fits_float64(array, kinds):
         array = array.astype(float, copy=False)
-        finite = np.isfinite(array).all()
+        finite = bool(np.isfinite(array).all())
     else:
         entries = [exact(entry, f"An entry of {name}") for entry in array.flat]
         array = np.array(entries, dtype=object).reshape(array.shape)

@@ -111,7 +111,7 @@ class Evaluator:
     def _with_more_bits(self, on: Backend, *values: Floats) -> Floats:
         with np.errstate(all="ignore"):
             if np.finfo(WIDE).eps < np.finfo(float).eps:
-                return self.kernel(ARRAYS, *map(WIDE, values))
+                return self.kernel(ARRAYS, *(WIDE(value) for value in values))
             return self._from_arb(on, *values)
 
     def _unusual(self, on: Backend, *values: Floats) -> Floats:

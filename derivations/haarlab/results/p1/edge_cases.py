@@ -91,7 +91,7 @@ def prior_edges(trial: Trial) -> Iterator[Evidence]:
         evaluators = [getattr(module, prior.evaluator) for module in (hn, hn.mp)]
         for sign in (1, -1):
             name = f"{prior.evaluator}, sign {sign}"
-            found = np.log(2 * _chance_of_plus(prior, sign * scale))
+            found = float(np.log(2 * _chance_of_plus(prior, sign * scale)))
             signs += [(name, f(sign, 0, 1, scale, "greater"), found) for f in evaluators]
             if prior is not CAUCHY or sign < 0:
                 found = prior.log_half_ratio(sign * _FAR, 3, 4, scale)
