@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import wraps
-from typing import Any, Concatenate, ParamSpec, cast
+from typing import Any, Concatenate, cast
 
 import sympy as sp
 
@@ -15,7 +15,6 @@ from haarlab.proof.normal import constant_and_core
 from haarlab.proof.table import is_established, look_up
 from haarlab.proof.under_integrals import differentiable_form
 
-Options = ParamSpec("Options")
 Place = tuple[sp.Basic, Facts]  # an integral or a series, with the facts where it stands
 
 
