@@ -1,5 +1,7 @@
 """The outcome of a test, as text, as data and as a picture."""
 
+from __future__ import annotations
+
 import html
 from dataclasses import dataclass
 from pathlib import Path

@@ -1,5 +1,7 @@
 """Verdicts as text and as HTML. Nothing here decides a status."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 

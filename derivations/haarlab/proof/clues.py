@@ -3,6 +3,8 @@
 Every clue presumes that the expression is defined and real; `definedness` sees to that.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from functools import lru_cache, reduce
 from itertools import product

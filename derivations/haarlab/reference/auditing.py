@@ -1,5 +1,7 @@
 """Compare someone's implementation, or a file of its results, with certified values."""
 
+from __future__ import annotations
+
 import functools
 import os
 import time

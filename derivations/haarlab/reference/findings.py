@@ -1,5 +1,7 @@
 """How a result is judged, and the report of an audit."""
 
+from __future__ import annotations
+
 import decimal
 import html
 import math

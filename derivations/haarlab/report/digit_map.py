@@ -1,5 +1,7 @@
 """A map of an implementation's correct digits over two of its arguments."""
 
+from __future__ import annotations
+
 import textwrap
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
